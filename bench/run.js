@@ -1,4 +1,4 @@
-// Measures Portcullis beside its peers and prints a Markdown table. docs/performance.md has the method.
+// Measures Portcullis beside its peers and prints a Markdown table. docs/reference/performance.md has the method.
 import { availableParallelism, cpus } from 'node:os'
 import { Argument, program } from 'commander'
 import { markdownTable } from './figures.js'

@@ -8,16 +8,3 @@ const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'))
 
 execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: root, stdio: 'inherit' })
 chmodSync(new URL('dist/cli/main.js', root), 0o755)
-await import('./bundle-check.js')
-
-const { loadPolicySet } = await import('#dist/policy/load.js')
-const { writeSnapshot } = await import('#dist/policy/snapshot.js')
-const { inputErrorsOf } = await import('#dist/report/input-errors.js')
-try {
-  writeSnapshot(() => loadPolicySet({ directories: [], bundled: true }))
-  execFileSync(process.execPath, ['scripts/cache-check.js'], { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] })
-} catch (thrown) {
-  if (inputErrorsOf(thrown) === undefined) throw thrown
-  // Every command will show the faults, and mending them needs no new build.
-  console.error('The bundled policies do not load; `portcullis test` says why.')
-}

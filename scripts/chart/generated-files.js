@@ -16,7 +16,7 @@ export function generatedChartFiles() {
     'charts/portcullis/files/bundled-needs.yaml': bundledNeeds(),
     'charts/portcullis/values.schema.json': JSON.stringify(valuesSchema(values)),
     'src/cli/helm-values-bundled.json': JSON.stringify(recordOfBundled()),
-    'docs/values.md': valuesReference(values),
+    'docs/reference/values.md': valuesReference(values),
   }
   return Promise.all(
     Object.entries(files).map(async ([name, text]) => {

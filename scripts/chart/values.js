@@ -54,7 +54,7 @@ export function valuesReference(values) {
 
 The values of \`charts/portcullis\`. A misspelt key, a value out of range, and a name, label or quantity that Kubernetes
 would not take are refused. The insides of affinity terms, selectors and volumes are left to the API server.
-[Install](install.md) shows the values in use. \`npm run generate\` writes this page from \`values.yaml\`.
+[Install](../guides/install.md) shows the values in use. \`npm run generate\` writes this page from \`values.yaml\`.
 
 | Value | Default | Meaning |
 | --- | --- | --- |

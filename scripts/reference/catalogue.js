@@ -1,7 +1,7 @@
 import { relative } from 'node:path'
-import { BUNDLED_DIRECTORY } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { loadPolicySet } from '#dist/policy/load.js'
-import { withoutPlaceholders } from '#dist/policy/symptom-search.js'
+import { withoutPlaceholders } from '#dist/report/symptom-search.js'
 import { actionsOf, withNamedPlaceholders } from '#dist/report/explanation.js'
 import { cell, table } from './markdown.js'
 

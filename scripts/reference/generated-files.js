@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url'
 import { format, resolveConfig } from 'prettier'
 import { z } from 'zod'
-import { configFormat, libraryFormat, policyFormat } from '#dist/policy/formats.js'
+import { configFormat, libraryFormat, policyFormat } from '#dist/policy/source/formats.js'
 import { testFormat } from '#dist/testing/format.js'
 import { catalogue } from './catalogue.js'
 import { functions } from './functions.js'
@@ -13,8 +13,8 @@ const jsonSchema = (title, fileFormat) =>
 /** The pages and editor schemas that follow from the source and the bundled policies. */
 export function generatedReferenceFiles() {
   const texts = {
-    'docs/catalogue.md': catalogue(),
-    'docs/functions.md': functions(),
+    'docs/reference/catalogue.md': catalogue(),
+    'docs/reference/functions.md': functions(),
     'schemas/policy.json': jsonSchema('Portcullis policy', policyFormat),
     'schemas/library.json': jsonSchema('Portcullis library', libraryFormat),
     'schemas/config.json': jsonSchema('Portcullis config', configFormat),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { statusOf, type ApiClient } from '../cluster/api-client.js'
+import { statusOf, type ApiClient } from '../api/api-client.js'
 import type { JsonObject, KubeObject } from '../kube/object.js'
 
 /** The owner of the fields that Portcullis writes, as `managedFields` and GitOps tools name it. */

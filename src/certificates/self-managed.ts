@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf, statusOf, type ApiClient } from '../cluster/api-client.js'
+import { messageOf, statusOf, type ApiClient } from '../api/api-client.js'
 import { nameOf, stringAt, valueAt, type JsonObject, type KubeObject } from '../kube/object.js'
 import { authoritiesByWebhook, caBundlePatch } from './ca-bundle.js'
 import type { CertifiedKey } from './certified-key.js'

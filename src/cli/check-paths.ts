@@ -16,7 +16,6 @@ import type { JudgedObject, ObjectName, PlacedFinding, Report } from '../report/
 import { objectLabel } from '../report/wording.js'
 import { Judge, type Judgement } from './check-judge.js'
 import { indexError, readCluster, type ClusterOptions } from './cluster-options.js'
-import { tuneOptimiserFor } from './optimiser.js'
 
 export interface CheckSettings extends ClusterOptions {
   readonly namespace: string
@@ -57,11 +56,8 @@ export async function checkPaths(
   loaded: PolicySet,
   settings: CheckSettings,
 ): Promise<CheckResult> {
-  tuneOptimiserFor(Infinity)
   const read = readManifests(paths, loaded.kinds)
   const { manifests, errors, passedOver } = read
-  // The size of a cluster is not known until it has been read.
-  if (settings.state === undefined && settings.kubeconfig === undefined) tuneOptimiserFor(manifests.length)
   const target = paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ')
   // As in kubectl. Otherwise a failed `helm template` at the head of a pipe would pass for a clean result.
   const isEmpty = manifests.length + errors.length === 0 && !passedOver.some(({ reason }) => isRecognised(reason))

@@ -1,10 +1,9 @@
 import { Command } from 'commander'
-import { loadPolicySetQuickly } from '../policy/quick-load.js'
+import { loadPolicySet } from '../policy/load.js'
 import { inputErrorsOf } from '../report/input-errors.js'
 import type { Report } from '../report/report.js'
 import { checkPaths, type CheckResult, type CheckSettings } from './check-paths.js'
 import { addClusterOptions, parseNamespace } from './cluster-options.js'
-import { tuneOptimiserFor } from './optimiser.js'
 import { addPolicyOptions, policySources, printNotices, type PolicyOptions } from './policy-options.js'
 import { addReportOptions, printReport, type ReportOptions } from './report-options.js'
 
@@ -36,8 +35,7 @@ addClusterOptions(command)
 /** Even when nothing could be checked there is a report, so that a program that reads it finds the errors there. */
 async function buildReport(paths: readonly string[], options: CheckOptions): Promise<Report> {
   try {
-    tuneOptimiserFor(0)
-    const policies = await loadPolicySetQuickly(policySources(options))
+    const policies = loadPolicySet(policySources(options))
     printNotices(policies)
     const check = (): Promise<CheckResult> => checkPaths(paths, policies, options)
     if (options.fix !== true) return (await check()).report

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import type { ApiClient } from '../cluster/api-client.js'
+import type { ApiClient } from '../api/api-client.js'
 import type { ClusterLog, ClusterReader, ClusterSource } from '../cluster/cluster-source.js'
-import { kubeconfigCredentials, podCredentials, type CredentialSource } from '../cluster/credentials.js'
+import { kubeconfigCredentials, podCredentials, type CredentialSource } from '../api/credentials.js'
 import { allWithDefaults, FixedCluster, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
-import type { Unread } from '../cluster/snapshot.js'
+import type { Unread } from '../cluster/one-time-listing.js'
 import { plainVersion, type ClusterStore } from '../cluster/store.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, kindsDeclaredBy, type Kind, type KindRegistry } from '../kube/kinds.js'
@@ -103,7 +103,7 @@ export async function readCluster(
     return { kinds, objects, view, unread: [], indexFailures }
   }
 
-  const { takeSnapshot } = await import('../cluster/snapshot.js')
+  const { takeSnapshot } = await import('../cluster/one-time-listing.js')
   const client = await connect(credentials)
   const namespaces = [...new Set(objects.map(namespaceOf))].filter(Boolean)
   // The API server gives a new Ingress the default class before any webhook sees it.
@@ -158,7 +158,7 @@ export function usersCredentials({ kubeconfig, context }: ClusterOptions): Crede
 
 // Imported late, like all that only a live cluster needs: node:https alone would slow every offline `check`.
 export async function connect(credentials: CredentialSource): Promise<ApiClient> {
-  const { ApiClient } = await import('../cluster/api-client.js')
+  const { ApiClient } = await import('../api/api-client.js')
   return ApiClient.open(credentials)
 }
 

@@ -1,8 +1,8 @@
 import { Command } from 'commander'
 import { didYouMean } from '../cel/nearest.js'
 import { FILE_CHECKS_POLICY, type Policy } from '../policy/policy-set.js'
-import { loadPolicySetQuickly } from '../policy/quick-load.js'
-import { rulesWithSymptom } from '../policy/symptom-search.js'
+import { loadPolicySet } from '../policy/load.js'
+import { rulesWithSymptom } from '../report/symptom-search.js'
 import { formatMatches, formatPolicy, formatPolicyList } from '../report/explanation.js'
 import { printable } from '../report/printable.js'
 import { ExitCode } from './exit-code.js'
@@ -24,8 +24,8 @@ export const command = addPolicyOptions(new Command('explain'))
   // A pasted line may hold words that start with a dash.
   .allowUnknownOption()
   .addHelpText('after', EXAMPLES)
-  .action(async (words: string[], options: PolicyOptions) => {
-    const { policies } = await loadPolicySetQuickly(policySources(options))
+  .action((words: string[], options: PolicyOptions) => {
+    const { policies } = loadPolicySet(policySources(options))
     const text = words.join(' ').trim()
     const answer = text === '' ? formatPolicyList(policies) : explain(text, policies)
     if (answer !== undefined) {

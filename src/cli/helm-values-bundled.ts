@@ -1,11 +1,11 @@
 // What the image holds already. The bundled folder cannot tell, since the edits to be shipped may be in it.
 import { createHash } from 'node:crypto'
 import { InputError } from '../manifests/input-error.js'
-import { readDocuments } from '../policy/documents.js'
-import { Faults } from '../policy/faults.js'
-import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from '../policy/files.js'
+import { readDocuments } from '../policy/source/documents.js'
+import { Faults } from '../policy/source/faults.js'
+import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from '../policy/source/files.js'
 import type { Notice } from '../policy/policy-set.js'
-import { readSourceText } from '../policy/source-document.js'
+import { readSourceText } from '../policy/source/policy-document.js'
 import recorded from './helm-values-bundled.json' with { type: 'json' }
 
 /** Written by `npm run generate`: the digest of each bundled file, by the policies and libraries that it holds. */

@@ -1,17 +1,11 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module'
-import type * as Commander from 'commander'
-import type { Command } from 'commander'
-
-// Importing these would start Node's CommonJS lexer and load its streams, a sixth of the time of a short `check`.
-const require = createRequire(import.meta.url)
-const commander = require('commander') as typeof Commander
-const { readFileSync } = process.getBuiltinModule('node:fs')
+import { readFileSync } from 'node:fs'
+import { Command, CommanderError } from 'commander'
 
 // Only the command that runs is imported: the server's modules alone would double the start-up time of `check`.
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.js')],
-  ['check', async () => (await import('./check-bundle.js')).loadCheckBundle() ?? import('./check.js')],
+  ['check', () => import('./check.js')],
   ['scan', () => import('./scan.js')],
   ['test', () => import('./test.js')],
   ['eval', () => import('./eval.js')],
@@ -22,7 +16,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
 async function buildProgram(commandName: string): Promise<Command> {
   const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8')
   const { version, description } = JSON.parse(manifest) as { version: string; description: string }
-  const program = new commander.Command('portcullis')
+  const program = new Command('portcullis')
     .description(`${description}.`)
     .version(version)
     .exitOverride()
@@ -45,7 +39,7 @@ try {
 } catch (thrown) {
   const { ExitCode } = await import('./exit-code.js')
   const { formatInputError, inputErrorsOf } = await import('../report/input-errors.js')
-  if (thrown instanceof commander.CommanderError) {
+  if (thrown instanceof CommanderError) {
     process.exitCode = thrown.exitCode === 0 ? ExitCode.ok : ExitCode.badInput
   } else {
     // Node's own code for an uncaught error is 1, which would read as a denial.

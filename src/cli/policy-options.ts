@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { formatPosition } from '../manifests/input-error.js'
-import type { PolicySources } from '../policy/files.js'
+import type { PolicySources } from '../policy/source/files.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { printable } from '../report/printable.js'
 

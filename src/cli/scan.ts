@@ -1,9 +1,9 @@
 import { Command } from 'commander'
 import type { IndexFailure } from '../cluster/kind-table.js'
-import { scanCluster, scanState, type ScanOptions, type ScanResult } from '../cluster/scan.js'
+import { scanCluster, scanState, type ScanOptions, type ScanResult } from '../audit/scan.js'
 import { InputError } from '../manifests/input-error.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import { loadPolicySetQuickly } from '../policy/quick-load.js'
+import { loadPolicySet } from '../policy/load.js'
 import {
   addClusterOptions,
   connect,
@@ -41,7 +41,7 @@ function addNamespace(name: string, earlier: readonly string[] | undefined): str
 }
 
 async function run(options: Options): Promise<void> {
-  const policies = await loadPolicySetQuickly(policySources(options))
+  const policies = loadPolicySet(policySources(options))
   printNotices(policies)
   const namespaces = options.namespace ?? []
   const progress = new ScanProgress(process.stderr)

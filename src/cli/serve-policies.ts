@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import type { ClusterSource } from '../cluster/cluster-source.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
-import { listPolicyFiles, type PolicySources } from '../policy/files.js'
+import { listPolicyFiles, type PolicySources } from '../policy/source/files.js'
 import { loadPolicySet } from '../policy/load.js'
 import type { Mode, PolicySet } from '../policy/policy-set.js'
 import { attemptReload, FileChanges, repeat } from '../webhook/reload.js'

@@ -1,4 +1,4 @@
-import type { ApiClient } from '../cluster/api-client.js'
+import type { ApiClient } from '../api/api-client.js'
 import { InputError } from '../manifests/input-error.js'
 import type { ReloadSource } from '../webhook/metrics.js'
 import { attemptReload, FileChanges, repeat } from '../webhook/reload.js'

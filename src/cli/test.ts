@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Command } from 'commander'
-import { BUNDLED_DIRECTORY, dataFilesIn, type PolicySources } from '../policy/files.js'
+import { BUNDLED_DIRECTORY, dataFilesIn, type PolicySources } from '../policy/source/files.js'
 import { formatInputError, inputErrorsOf } from '../report/input-errors.js'
 import { failureCount, formatTestRun } from '../report/test-run.js'
 import { runTests, sourcesForTests, withTestsForPolicies } from '../testing/run-tests.js'

@@ -1,6 +1,6 @@
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { KindRegistry } from '../kube/kinds.js'
-import type { ApiClient } from './api-client.js'
+import type { ApiClient } from '../api/api-client.js'
 
 /** The part of a policy set that decides what is kept of the cluster. */
 export interface ClusterReader {

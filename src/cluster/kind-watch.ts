@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { nameOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
-import { statusOf, waitAskedBy, type ApiClient } from './api-client.js'
+import { statusOf, waitAskedBy, type ApiClient } from '../api/api-client.js'
 import type { KindTable } from './kind-table.js'
-import { collectionPath, explainFailure, failedAsAbsent, isInstalled, listPages } from './listing.js'
-import { MAX_WAIT_MS } from './retry-after.js'
+import { collectionPath, explainFailure, failedAsAbsent, isInstalled, listPages } from '../api/listing.js'
+import { MAX_WAIT_MS } from '../api/retry-after.js'
 import { jittered, type Timing } from './timing.js'
 
 // Indexing a page can take far longer than parsing it; reviews get a turn this often.

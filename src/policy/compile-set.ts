@@ -2,19 +2,18 @@ import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { kindsDeclaredBy } from '../kube/kinds.js'
 import type { JsonObject } from '../kube/object.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
-import type { checkTypes } from './check-types.js'
-import type { Site } from './code.js'
-import { compilePolicy, type CompiledPolicy, type CompiledRule } from './compile-policy.js'
-import { Compiler } from './compiler.js'
-import { withParams, type Config } from './config.js'
-import type { Documents } from './documents.js'
-import { compileExemption, expiredNotices, matchesAny } from './exemptions.js'
-import { Faults } from './faults.js'
-import { Library } from './library.js'
-import type { compileNativePolicies, NativePolicies } from './native/compile.js'
-import type { Outlining } from './outline.js'
+import { checkTypes } from './check/check-types.js'
+import type { Site } from './source/code.js'
+import { compilePolicy, type CompiledPolicy, type CompiledRule } from './compile/compile-policy.js'
+import { Compiler } from './compile/compiler.js'
+import { withParams, type Config } from './config/config.js'
+import type { Documents } from './source/documents.js'
+import { compileExemption, expiredNotices, matchesAny } from './config/exemptions.js'
+import { Faults } from './source/faults.js'
+import { Library } from './compile/library.js'
+import { compileNativePolicies, type NativePolicies } from './native/compile.js'
 import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
-import { Uses } from './uses.js'
+import { Uses } from './compile/uses.js'
 
 export interface ParamsOverride {
   readonly policies: readonly string[]
@@ -22,21 +21,10 @@ export interface ParamsOverride {
   readonly site: Site
 }
 
-export interface CompileOptions {
-  /** What only authors' files need. It is handed in, so that the bundled policies can start without loading it. */
-  readonly toolkit?: {
-    readonly checkTypes: typeof checkTypes
-    readonly compileNativePolicies: typeof compileNativePolicies
-  }
-  readonly override?: ParamsOverride | undefined
-  readonly outlining?: Outlining
-}
-
 /** Throws `InputErrors` with every fault it can find. */
-export function compileSet(documents: Documents, config: Config, options: CompileOptions): PolicySet {
-  const { toolkit, override, outlining } = options
+export function compileSet(documents: Documents, config: Config, override?: ParamsOverride): PolicySet {
   const faults = new Faults()
-  const compiler = compileLibrary(documents, faults, outlining)
+  const compiler = compileLibrary(documents, faults)
   const { kinds, slots } = compiler.library
   const own = faults.map(documents.policies, (written) => {
     const { metadata, spec } = written.content
@@ -44,11 +32,11 @@ export function compileSet(documents: Documents, config: Config, options: Compil
     if (override?.policies.includes(metadata.name)) params = withParams(params, override.values, override.site, faults)
     return compilePolicy(written, params, compiler, faults)
   })
-  const native = compileNative(documents, compiler.library, toolkit, faults)
+  const native = compileNative(documents, compiler.library, faults)
   const all = withNative(own, native.policies, faults)
   faults.throwIfAny()
 
-  const suspicions = toolkit?.checkTypes(own, compiler, faults) ?? []
+  const suspicions = checkTypes(own, compiler, faults)
   const policies = config.apply(all, faults)
   const exemptions = faults.map((config.content.exemptions ?? []).entries(), ([position, spec]) =>
     compileExemption(spec, config.site.at('exemptions', position), all, kinds),
@@ -79,14 +67,14 @@ export function compileSet(documents: Documents, config: Config, options: Compil
   }
 }
 
-export function compileLibrary(documents: Documents, faults: Faults, outlining?: Outlining): Compiler {
+export function compileLibrary(documents: Documents, faults: Faults): Compiler {
   const library = new Library(
     documents.libraries,
     kindsDeclaredBy(documents.manifests.map(({ object }) => object)),
     faults,
   )
   faults.throwIfAny()
-  const compiler = new Compiler(library, outlining)
+  const compiler = new Compiler(library)
   const functions = library.functions()
   const indexes = library.indexes()
   const steps = [...library.steps(), ...[...functions, ...indexes].flatMap(({ scope }) => scope.steps())]
@@ -96,15 +84,10 @@ export function compileLibrary(documents: Documents, faults: Faults, outlining?:
   return compiler
 }
 
-function compileNative(
-  { manifests }: Documents,
-  { kinds }: Library,
-  toolkit: CompileOptions['toolkit'],
-  faults: Faults,
-): NativePolicies {
+function compileNative({ manifests }: Documents, { kinds }: Library, faults: Faults): NativePolicies {
   const documents = manifests.filter(({ object }) => object.kind !== 'CustomResourceDefinition')
-  if (documents.length === 0 || toolkit === undefined) return { policies: [], notices: [], errors: [] }
-  const native = toolkit.compileNativePolicies(documents, { kinds })
+  if (documents.length === 0) return { policies: [], notices: [], errors: [] }
+  const native = compileNativePolicies(documents, { kinds })
   faults.add(...native.errors)
   return native
 }

@@ -1,16 +1,14 @@
 import { InputErrors, type InputError } from '../manifests/input-error.js'
-import { checkTypes } from './check-types.js'
-import { Site } from './code.js'
+import { Site } from './source/code.js'
 import { compileSet, type ParamsOverride } from './compile-set.js'
-import { Config } from './config.js'
-import { readDocuments, type Documents } from './documents.js'
-import { Faults } from './faults.js'
-import { BUNDLED_DIRECTORY, type PolicySources } from './files.js'
-import { configFormat } from './formats.js'
-import { compileNativePolicies } from './native/compile.js'
+import { Config } from './config/config.js'
+import { readDocuments, type Documents } from './source/documents.js'
+import { Faults } from './source/faults.js'
+import { BUNDLED_DIRECTORY, type PolicySources } from './source/files.js'
+import { configFormat } from './source/formats.js'
 import type { Mode, Notice, PolicySet } from './policy-set.js'
-import { parseSourceDocuments, readSourceText } from './source-document.js'
-import { validate } from './validate.js'
+import { parsePolicyDocuments, readSourceText } from './source/policy-document.js'
+import { validate } from './source/validate.js'
 
 export type { PolicySources }
 export { needsOf } from './compile-set.js'
@@ -36,7 +34,7 @@ export class PolicyFiles {
 
   compile(override?: ParamsOverride): PolicySet {
     try {
-      const set = compileSet(this.documents, this.config, { toolkit: { checkTypes, compileNativePolicies }, override })
+      const set = compileSet(this.documents, this.config, override)
       return { ...set, notices: [...set.notices, ...this.notices] }
     } catch (thrown) {
       throw thrown instanceof InputErrors ? new InputErrors([...this.causesOf(thrown), ...thrown.errors]) : thrown
@@ -53,7 +51,7 @@ export class PolicyFiles {
 }
 
 function readConfig(file: string | undefined, flagMode: Mode | undefined): Config {
-  const [document, second] = file === undefined ? [] : parseSourceDocuments(readSourceText(file), file)
+  const [document, second] = file === undefined ? [] : parsePolicyDocuments(readSourceText(file), file)
   if (second !== undefined) throw new Site(second).error('A config file holds one document.')
   return document === undefined
     ? new Config(flagMode)

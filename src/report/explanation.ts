@@ -1,6 +1,6 @@
 import { formatPosition } from '../manifests/input-error.js'
 import type { Policy, Rule } from '../policy/policy-set.js'
-import { likestFirst, withoutPlaceholders } from '../policy/symptom-search.js'
+import { likestFirst, withoutPlaceholders } from './symptom-search.js'
 import { printable } from './printable.js'
 
 // A symptom may be drawn from a table of twenty.

@@ -1,7 +1,7 @@
 import { patchFor } from '../engine/patch.js'
 import type { FieldPath } from '../kube/field-path.js'
 import { isJsonList, isJsonObject, valueAt, type Json, type KubeObject } from '../kube/object.js'
-import type { Site } from '../policy/code.js'
+import type { Site } from '../policy/source/code.js'
 
 const STEP = /(?:^|\.)([^.[\]\s]+)|\[(\d+)\]|\["([^"]*)"\]|\['([^']*)'\]/y
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { JsonObject } from '../kube/object.js'
-import { anyValue, API_VERSION } from '../policy/formats.js'
+import { anyValue, API_VERSION } from '../policy/source/formats.js'
 
 const kubeObject = z.looseObject({ apiVersion: z.string(), kind: z.string() }) as unknown as z.ZodType<JsonObject>
 const valuesByField = z.record(z.string(), anyValue)

@@ -2,13 +2,13 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, sep } from 'node:path'
 import type { KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
-import { Site } from '../policy/code.js'
-import { Faults } from '../policy/faults.js'
-import { isTestFile, testFilesIn, type PolicySources } from '../policy/files.js'
+import { Site } from '../policy/source/code.js'
+import { Faults } from '../policy/source/faults.js'
+import { isTestFile, testFilesIn, type PolicySources } from '../policy/source/files.js'
 import { needsOf, PolicyFiles } from '../policy/load.js'
 import type { Policy, PolicySet, Rule } from '../policy/policy-set.js'
-import { parseSourceDocuments, readSourceText } from '../policy/source-document.js'
-import { validate } from '../policy/validate.js'
+import { parsePolicyDocuments, readSourceText } from '../policy/source/policy-document.js'
+import { validate } from '../policy/source/validate.js'
 import { Case } from './case.js'
 import { testFormat } from './format.js'
 import { runCase, type CaseResult } from './run-case.js'
@@ -76,7 +76,7 @@ function stemOf(file: string): string {
 }
 
 function readCases(file: string, stateByFile: Map<string, KubeObject[]>): Case[] {
-  const documents = parseSourceDocuments(readSourceText(file), file)
+  const documents = parsePolicyDocuments(readSourceText(file), file)
   if (documents.length === 0) throw new InputError('The test file is empty.', { file })
   return documents.flatMap((document) => {
     const content = validate(document, testFormat)

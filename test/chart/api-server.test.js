@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import t from 'tap'
 import { parse } from 'yaml'
-import { BUNDLED_DIRECTORY } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { objectPath, skipWithoutControlPlane, startControlPlane } from '../support/control-plane.js'
 import { eventually } from '../support/eventually.js'
 import { CHART, helm, helmValues, RELEASE, render, runHelm } from '../support/helm.js'
@@ -184,7 +184,7 @@ t.test("the guide's GitOps steps install an edit to the bundled policies in a ne
   appendFileSync(join(cwd, 'policies/controller/controller-user.yaml'), '# Edited.\n')
   writeFileSync(join(cwd, 'values.yaml'), helmValues('--policies', join(cwd, 'policies')))
   symlinkSync(dirname(CHART), join(cwd, 'charts'))
-  const guide = readFileSync(new URL('../../docs/install.md', import.meta.url), 'utf8')
+  const guide = readFileSync(new URL('../../docs/guides/install.md', import.meta.url), 'utf8')
   const steps = /## GitOps\s+```sh\n([^]*?)```/.exec(guide)[1].replaceAll('namespace portcullis', 'namespace gitops')
   const { paths } = locatePrograms(['helm', 'kubectl'])
   const programs = `helm() { '${paths.helm}' "$@"; }; kubectl() { '${paths.kubectl}' "$@"; }`

@@ -55,7 +55,7 @@ t.test('the guide and the dashboard count every first finding', { skip }, async 
     'before a restart': ['_x100 1x20 0x120', 1],
     'after a restart': ['5x200 1x40', 1],
   }
-  const [, guide] = /```promql\n([^]*?)```/.exec(readBeside('../../docs/dry-run.md'))
+  const [, guide] = /```promql\n([^]*?)```/.exec(readBeside('../../docs/guides/dry-run.md'))
   const counters = /portcullis_(findings|rule_errors|rule_skips)_total/
   const tests = [guide, ...queries.filter((query) => counters.test(query))].map((query) => {
     const [name] = counters.exec(query)
@@ -118,5 +118,5 @@ t.test('alerts and dashboard name only metrics that the server has', async (t) =
 })
 
 t.test('the runbook covers every alert', async (t) => {
-  for (const { alert } of alerts) t.match(readBeside('../../docs/runbook.md'), `### ${alert}\n`)
+  for (const { alert } of alerts) t.match(readBeside('../../docs/guides/runbook.md'), `### ${alert}\n`)
 })

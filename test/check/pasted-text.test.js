@@ -1,5 +1,5 @@
 import t from 'tap'
-import { parseSourceDocuments } from '#dist/policy/source-document.js'
+import { parsePolicyDocuments } from '#dist/policy/source/policy-document.js'
 import { check, checkJson, configMap } from '../support/check.js'
 
 const SECRET = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n'
@@ -46,7 +46,7 @@ t.test('a policy, config or test file names what was pasted into it', async (t) 
     ['cases:\n  -\u00a0name: a\n', /^f:2:3: .*no-break space/],
     ['a: 1\n<<<<<<< HEAD\nb: 1\n', /^f:2:1: .*merge conflict/],
   ]
-  for (const [text, message] of refused) t.throws(() => parseSourceDocuments(text, 'f'), { message }, text)
-  const [{ value }] = parseSourceDocuments('a: 10\u00a0MB\nb: |\n  ```\n  \u00a0c\n', 'f')
+  for (const [text, message] of refused) t.throws(() => parsePolicyDocuments(text, 'f'), { message }, text)
+  const [{ value }] = parsePolicyDocuments('a: 10\u00a0MB\nb: |\n  ```\n  \u00a0c\n', 'f')
   t.strictSame(value, { a: '10\u00a0MB', b: '```\n\u00a0c\n' }, 'in text they are text')
 })

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import t from 'tap'
 import { checkPaths } from '#dist/cli/check-paths.js'
 import { policySources } from '#dist/cli/policy-options.js'
-import { loadPolicySetQuickly } from '#dist/policy/quick-load.js'
+import { loadPolicySet } from '#dist/policy/load.js'
 
 const dir = t.testdir({
   'service.yaml': `
@@ -26,7 +26,7 @@ spec:
     spec: { containers: [{ name: web, image: web, ports: [{ name: www, containerPort: 8080 }] }] }`,
 })
 const [service, deployment] = ['service.yaml', 'deployment.yaml'].map((name) => join(dir, name))
-const policies = await loadPolicySetQuickly(policySources({ bundled: true }))
+const policies = loadPolicySet(policySources({ bundled: true }))
 
 async function faultyKinds(paths, state) {
   const { objects } = await checkPaths(paths, policies, { namespace: 'shop', manifestChecks: true, state })

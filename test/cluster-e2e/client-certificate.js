@@ -1,4 +1,4 @@
-// Sets the API server up as docs/install.md says, to show a client certificate when Portcullis asks for one.
+// Sets the API server up as docs/guides/install.md says, to show a client certificate when Portcullis asks for one.
 import { writeFileSync } from 'node:fs'
 import { request } from 'node:https'
 import { join } from 'node:path'

@@ -6,9 +6,9 @@ import { connect } from 'node:net'
 import { join } from 'node:path'
 import t from 'tap'
 import { issueServingCertificate } from '#dist/certificates/issue.js'
-import { ApiClient } from '#dist/cluster/api-client.js'
-import { kubeconfigCredentials, podCredentials } from '#dist/cluster/credentials.js'
-import { readKubeconfig } from '#dist/cluster/kubeconfig.js'
+import { ApiClient } from '#dist/api/api-client.js'
+import { kubeconfigCredentials, podCredentials } from '#dist/api/credentials.js'
+import { readKubeconfig } from '#dist/api/kubeconfig.js'
 import { InputError } from '#dist/manifests/input-error.js'
 
 const issue = () => issueServingCertificate({ names: ['127.0.0.1'], now: Date.now(), lifetimeMs: 3_600_000 })

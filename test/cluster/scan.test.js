@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import t from 'tap'
 import { ScanProgress } from '#dist/cli/scan-progress.js'
-import { scanState } from '#dist/cluster/scan.js'
+import { scanState } from '#dist/audit/scan.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { SERVICE } from '../support/cluster-needs.js'
 import { controllerPod, HOST_NETWORK, pod, workload } from '../support/cluster-objects.js'

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url'
 import Ajv from 'ajv'
 import t from 'tap'
 import { parse, parseAllDocuments } from 'yaml'
-import { BUNDLED_DIRECTORY, policyFilesIn, testFilesIn } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY, policyFilesIn, testFilesIn } from '#dist/policy/source/files.js'
 import { generatedReferenceFiles } from '../../scripts/reference/generated-files.js'
 import { load, loadErrors, policy } from '../support/inline-policies.js'
 
@@ -31,18 +31,18 @@ t.test('the editor schemas accept the bundled files and refuse a typo', async (t
     return !documents.every((document) => validators[document.kind ?? 'Test'](document))
   })
   t.same(refused, [])
-  t.ok(validators.Config(parse(yamlBlocksOf('docs/config.md')[0])))
+  t.ok(validators.Config(parse(yamlBlocksOf('docs/reference/config.md')[0])))
   t.notOk(validators.Policy(policy('p', {}, { action: 'deny', whn: 'true' })))
 })
 
 t.test('the examples of the reference pages load', async (t) => {
-  t.same(loadErrors(yamlBlocksOf('docs/policies.md'), { bundled: true }), [])
-  t.same(loadErrors([], { bundled: true, config: yamlBlocksOf('docs/config.md')[0] }), [])
+  t.same(loadErrors(yamlBlocksOf('docs/reference/policies.md'), { bundled: true }), [])
+  t.same(loadErrors([], { bundled: true, config: yamlBlocksOf('docs/reference/config.md')[0] }), [])
 })
 
 t.test('the commands that save a cluster save every built-in kind that the policies read, but Secrets', async (t) => {
-  const saved = [...read('docs/cluster-view.md').matchAll(/^kubectl get -A -o json (\S+)/gm)].flatMap(([, kinds]) =>
-    kinds.split(','),
+  const saved = [...read('docs/reference/cluster-view.md').matchAll(/^kubectl get -A -o json (\S+)/gm)].flatMap(
+    ([, kinds]) => kinds.split(','),
   )
   const needed = load([], { bundled: true }).needs.kinds.flatMap(({ plural, custom }) => (custom ? [] : plural))
   t.same([...saved, 'secrets'].sort(), needed.sort())
@@ -51,7 +51,9 @@ t.test('the commands that save a cluster save every built-in kind that the polic
 t.test('every relative link leads to a file', async (t) => {
   const pages = [
     'README.md',
-    ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+    ...readdirSync(join(ROOT, 'docs'), { recursive: true }).flatMap((name) =>
+      name.endsWith('.md') ? `docs/${name}` : [],
+    ),
   ]
   const broken = pages.flatMap((page) =>
     [...read(page).matchAll(/(?<!\\)\]\((?!https?:|#)([^)#]+)/g)]

@@ -1,4 +1,4 @@
-// Follows docs/tutorial.md to the letter.
+// Follows docs/guides/tutorial.md to the letter.
 import { exec } from 'node:child_process'
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
@@ -10,7 +10,7 @@ import { CONTROL_PLANE_PROGRAMS, locatePrograms } from '../support/programs.js'
 import { EXECUTABLE, ISOLATED_ENV, startServer } from '../support/server.js'
 
 const { paths, skip } = locatePrograms([...CONTROL_PLANE_PROGRAMS, 'helm'])
-const tutorial = readFileSync(new URL('../../docs/tutorial.md', import.meta.url), 'utf8')
+const tutorial = readFileSync(new URL('../../docs/guides/tutorial.md', import.meta.url), 'utf8')
 
 const STEP = /Save this as `(?<file>[^`]+)`.*\n\n```yaml\n(?<content>[^]*?)```|```console\n(?<session>[^]*?)```/g
 

@@ -5,7 +5,7 @@ import { parse } from 'yaml'
 import { withDefaults } from '#dist/kube/defaults.js'
 import { KindRegistry } from '#dist/kube/kinds.js'
 import { readManifests } from '#dist/manifests/read.js'
-import { BUNDLED_DIRECTORY, dataFilesIn, testFilesIn } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY, dataFilesIn, testFilesIn } from '#dist/policy/source/files.js'
 import { placesIn } from './mutator.js'
 
 const kinds = new KindRegistry()

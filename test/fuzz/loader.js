@@ -3,9 +3,9 @@ import assert from 'node:assert'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseAllDocuments, stringify } from 'yaml'
-import { admitOffline } from '#dist/cluster/offline-admission.js'
+import { admitOffline } from '#dist/audit/offline-admission.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
-import { BUNDLED_DIRECTORY, policyFilesIn } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY, policyFilesIn } from '#dist/policy/source/files.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { inputErrorsOf } from '#dist/report/input-errors.js'
 import { OBJECTS } from './corpus.js'
@@ -17,7 +17,7 @@ const examplesIn = (page) =>
 const documentsOf = (text) => parseAllDocuments(text).map((document) => document.toJS())
 
 export async function loaderTarget({ directory }) {
-  const standalone = readdirSync(DOCS)
+  const standalone = readdirSync(DOCS, { recursive: true })
     .filter((page) => page.endsWith('.md'))
     .flatMap(examplesIn)
     .filter((text) => /^kind: (\w*Policy|Library)$/m.test(text))

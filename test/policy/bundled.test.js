@@ -1,5 +1,5 @@
 import t from 'tap'
-import { BUNDLED_DIRECTORY } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { failureCount, formatTestRun } from '#dist/report/test-run.js'
 import { withEdits } from '#dist/testing/edits.js'

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { parse, stringify } from 'yaml'
-import { BUNDLED_DIRECTORY } from '#dist/policy/files.js'
+import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { folderWith, library, load, loadErrors, pod, policy, review } from '../support/inline-policies.js'
 

@@ -1,4 +1,4 @@
-# Prometheus rules. The chart narrows the job selector to its own Service. docs/runbook.md has a section for each alert.
+# Prometheus rules. The chart narrows the job selector to its own Service. docs/guides/runbook.md has a section for each alert.
 groups:
   - name: portcullis
     rules:

@@ -1,0 +1,41 @@
+// Types cannot tell that `request.operation == 'Create'` is always false.
+import { ExpressionError, namesOf, partsOf, type Expression } from '../../cel/ast.js'
+import { didYouMean, nearest } from '../../cel/nearest.js'
+
+const JUDGED_OPERATIONS = ['CREATE', 'UPDATE']
+const OPERATIONS = [...JUDGED_OPERATIONS, 'DELETE', 'CONNECT']
+const KIND_PATHS = new Set(['object.kind', 'oldObject.kind', 'request.kind.kind'])
+
+/** Throws where the request's operation or kind is compared with a string that it can never be. */
+export function requireRealLiterals(expression: Expression, kindNames: () => string[], hidden: string[] = []): void {
+  for (const [subject, literal] of comparedIn(expression)) {
+    if (literal.kind !== 'literal' || typeof literal.value !== 'string') continue
+    const names = namesOf(subject)
+    if (hidden.includes(names[0] ?? '')) continue
+    // `!= 'DELETE'` is a harmless habit from other engines, but a rule for `== 'DELETE'` would never fire.
+    const operations = expression.kind === 'binary' && expression.operator === '==' ? JUDGED_OPERATIONS : OPERATIONS
+    const fault = faultOf(names.join('.'), literal.value, operations, kindNames)
+    if (fault !== undefined) throw new ExpressionError(fault, literal)
+  }
+  const inner = expression.kind === 'macro' ? [...hidden, ...expression.variables] : hidden
+  for (const part of partsOf(expression)) requireRealLiterals(part, kindNames, inner)
+}
+
+function faultOf(path: string, text: string, operations: string[], kindNames: () => string[]): string | undefined {
+  if (path === 'request.operation' && !operations.includes(text)) {
+    return `${path} is never "${text}".${didYouMean(text, operations) || ' Policies judge CREATE and UPDATE.'}`
+  }
+  if (!KIND_PATHS.has(path)) return undefined
+  const known = kindNames()
+  // A library may allow for a custom kind that nothing has declared yet.
+  if (known.includes(text) || nearest(text, known) === undefined) return undefined
+  return `Unknown kind "${text}".${didYouMean(text, known)}`
+}
+
+function comparedIn(expression: Expression): [Expression, Expression][] {
+  if (expression.kind !== 'binary') return []
+  const { operator, left, right } = expression
+  if (operator === 'in' && right.kind === 'list') return right.items.map(({ value }) => [left, value])
+  if (operator !== '==' && operator !== '!=') return []
+  return [left.kind === 'literal' ? [right, left] : [left, right]]
+}

@@ -1,0 +1,199 @@
+import { ExpressionError, type Call, type Expression } from '../../cel/ast.js'
+import { typeNameOf } from '../../cel/convert.js'
+import type { Evaluator } from '../../cel/environment.js'
+import { spend } from '../../cel/meter.js'
+import { didYouMean } from '../../cel/nearest.js'
+import { EvaluationError, Failure, Optional, Unknown, type Result, type Value } from '../../cel/values.js'
+import type { IndexEntry } from '../../kube/cluster-view.js'
+import type { Kind } from '../../kube/kinds.js'
+import { isJsonObject, nameOf, namespaceOf, stringAt } from '../../kube/object.js'
+import { ACCESS_KEYS, BINDINGS_BY_SUBJECT, isAllowed, ROLE_KINDS, type Access } from '../../kube/rbac.js'
+import { viewWithObject } from '../../kube/view-with-object.js'
+import type { Compiler } from './compiler.js'
+import { unknownKind } from '../source/kind-names.js'
+import type { Frame } from '../policy-set.js'
+import type { LibraryIndex, Vocabulary } from './scope.js'
+import { evaluateAll } from '../builtins/strict-call.js'
+import type { Uses } from './uses.js'
+
+const CLUSTER_FUNCTIONS = ['get', 'list', 'find', 'seen', 'can']
+
+// A look-up is a few hash probes; an access check walks a user's roles.
+const LOOK_UP_STEPS = 5
+const ACCESS_CHECK_STEPS = 200
+const COPIES_PER_STEP = 20
+// Up to here, copying is cheaper than remembering.
+const SMALL_BUCKET = 16
+
+type CompileArgument = (argument: Expression) => Evaluator<Frame>
+
+interface CallSite {
+  readonly compiler: Compiler
+  readonly vocabulary: Vocabulary
+  readonly uses: Uses
+}
+
+/** `cluster` as a value, whose one field is `version`. */
+export const clusterValue: Evaluator<Frame> = (frame) => {
+  const version = frame.view.version()
+  return version instanceof Unknown ? version : { version }
+}
+
+export function isClusterCall({ target }: Call): boolean {
+  return target?.kind === 'identifier' && target.name === 'cluster'
+}
+
+export function compileClusterCall(
+  call: Call,
+  compileArgument: CompileArgument,
+  { compiler, vocabulary, uses }: CallSite,
+): Evaluator<Frame> {
+  if (!CLUSTER_FUNCTIONS.includes(call.name)) {
+    const hint = didYouMean(call.name, CLUSTER_FUNCTIONS) || ` It has ${CLUSTER_FUNCTIONS.join(', ')} and version.`
+    throw new ExpressionError(`cluster has no function "${call.name}".${hint}`, { ...call, start: call.nameStart })
+  }
+  uses.roots.add('cluster')
+  if (call.name === 'can') return compileCan(call, compileArgument, uses)
+  const args = call.args.slice(1).map(compileArgument)
+
+  if (call.name === 'find' || call.name === 'seen') {
+    const index = compiler.index(indexNamedIn(call, vocabulary))
+    uses.indexes.add(index)
+    if (call.name === 'seen') {
+      requireForm(call, args.length === 1, "'index', key")
+      return withStrings(call, args, (frame, [key = '']) => otherValues(frame.view.seen(index, key), frame))
+    }
+    requireForm(call, args.length === 1 || args.length === 2, "'index', key")
+    return withStrings(call, args, (frame, [key = '', only]) => otherValues(frame.view.find(index, key, only), frame))
+  }
+
+  const kind = kindNamedIn(call, vocabulary)
+  const namespace = kind.namespaced ? 1 : 0
+  uses.wholeKinds.add(kind)
+  if (call.name === 'list') {
+    requireForm(call, args.length <= namespace, `'${kind.kind}'${kind.namespaced ? ', namespace' : ''}`)
+    return withStrings(call, args, (frame, [only]) => otherObjects(kind, only, frame))
+  }
+  requireForm(call, args.length === namespace + 1, `'${kind.kind}', ${kind.namespaced ? 'namespace, ' : ''}name`)
+  return withStrings(call, args, (frame, [first = '', second]) =>
+    second === undefined ? getObject(kind, '', first, frame) : getObject(kind, first, second, frame),
+  )
+}
+
+export function kindNamedIn(call: Call, { kinds }: Vocabulary): Kind {
+  const name = literalName(call, 'a kind')
+  const kind = kinds.named(name)
+  if (kind === undefined) throw new ExpressionError(unknownKind(name, kinds), call.args[0] ?? call)
+  return kind
+}
+
+export function indexNamedIn(call: Call, { indexes }: Vocabulary): LibraryIndex {
+  const name = literalName(call, 'an index')
+  const index = indexes.get(name)
+  if (index !== undefined) return index
+  throw new ExpressionError(`Unknown index "${name}".${didYouMean(name, indexes.names())}`, call.args[0] ?? call)
+}
+
+function literalName(call: Call, what: string): string {
+  const [first] = call.args
+  if (first?.kind === 'literal' && typeof first.value === 'string') return first.value
+  const reason = 'since watches and RBAC are derived from it'
+  throw new ExpressionError(`cluster.${call.name} starts with the name of ${what} in quotes, ${reason}.`, first ?? call)
+}
+
+function requireForm(call: Call, holds: boolean, parameters: string): void {
+  if (!holds) throw new ExpressionError(`Write cluster.${call.name}(${parameters}).`, call)
+}
+
+function withStrings(
+  call: Call,
+  args: readonly Evaluator<Frame>[],
+  answer: (frame: Frame, args: readonly string[]) => Result,
+): Evaluator<Frame> {
+  return (frame) => {
+    const values = evaluateAll(args, frame)
+    if (values instanceof Failure) return values
+    spend(frame, LOOK_UP_STEPS)
+    const wrong = values.find((value) => typeof value !== 'string')
+    if (wrong !== undefined) return new EvaluationError(`cluster.${call.name} takes strings, not ${typeNameOf(wrong)}`)
+    return answer(frame, values as string[])
+  }
+}
+
+function isRequested(kind: Kind, namespace: string, name: string, { request, kind: requested }: Frame): boolean {
+  return name === request.name && kind.id === requested.id && (!kind.namespaced || namespace === request.namespace)
+}
+
+function getObject(kind: Kind, namespace: string, name: string, frame: Frame): Result {
+  if (isRequested(kind, namespace, name, frame)) return new Optional(frame.request.object)
+  const object = frame.view.get(kind, namespace, name)
+  if (object instanceof Unknown) return object
+  return object === undefined ? Optional.none : new Optional(object)
+}
+
+function otherObjects(kind: Kind, namespace: string | undefined, frame: Frame): Result {
+  const objects = frame.view.list(kind, namespace)
+  if (objects instanceof Unknown || kind.id !== frame.kind.id) return objects
+  spend(frame, objects.length)
+  return objects.filter((object) => !isRequested(kind, namespaceOf(object), nameOf(object), frame))
+}
+
+interface Bucket {
+  readonly values: readonly Value[]
+  readonly positionsByName: ReadonlyMap<string, readonly number[]>
+}
+
+// The view hands out the same list until it changes, so a look-up need not cost more in a large bucket.
+const buckets = new WeakMap<readonly IndexEntry[], Bucket>()
+
+function bucketOf(entries: readonly IndexEntry[]): Bucket {
+  let bucket = buckets.get(entries)
+  if (bucket === undefined) {
+    const positionsByName = new Map<string, number[]>()
+    entries.forEach(
+      ({ name }, position) => positionsByName.get(name)?.push(position) ?? positionsByName.set(name, [position]),
+    )
+    bucket = { values: entries.map(({ value }) => value), positionsByName }
+    buckets.set(entries, bucket)
+  }
+  return bucket
+}
+
+function otherValues(entries: readonly IndexEntry[] | Unknown, frame: Frame): Result {
+  if (entries instanceof Unknown) return entries
+  const isOwn = (entry: IndexEntry | undefined): boolean =>
+    entry !== undefined && isRequested(entry.kind, entry.namespace, entry.name, frame)
+  if (entries.length <= SMALL_BUCKET) return entries.filter((entry) => !isOwn(entry)).map(({ value }) => value)
+  const { values, positionsByName } = bucketOf(entries)
+  const own = positionsByName.get(frame.request.name)?.find((position) => isOwn(entries[position]))
+  if (own === undefined) return values
+  spend(frame, Math.ceil(values.length / COPIES_PER_STEP))
+  return values.toSpliced(own, 1)
+}
+
+function compileCan(call: Call, compileArgument: CompileArgument, uses: Uses): Evaluator<Frame> {
+  requireForm(call, call.args.length === 2, "user, {'verb': 'get', 'resource': 'pods'}")
+  for (const kind of ROLE_KINDS) uses.wholeKinds.add(kind)
+  uses.indexes.add(BINDINGS_BY_SUBJECT)
+  const args = call.args.map(compileArgument)
+  return (frame) => {
+    const values = evaluateAll(args, frame)
+    if (values instanceof Failure) return values
+    const [user, written] = values
+    const access = toAccess(written)
+    if (typeof user !== 'string' || access === undefined) {
+      return new EvaluationError(`cluster.can takes a user and a map of strings: ${ACCESS_KEYS.join(', ')}`)
+    }
+    spend(frame, ACCESS_CHECK_STEPS)
+    const { object } = frame.request
+    return isAllowed(object === null ? frame.view : viewWithObject(frame.view, frame.kind, object), user, access)
+  }
+}
+
+function toAccess(written: Value | undefined): Access | undefined {
+  if (!isJsonObject(written) || !('verb' in written && 'resource' in written)) return undefined
+  const known: readonly string[] = ACCESS_KEYS
+  if (!Object.entries(written).every(([key, value]) => known.includes(key) && typeof value === 'string'))
+    return undefined
+  return Object.fromEntries(ACCESS_KEYS.map((key) => [key, stringAt(written, key)])) as Access
+}

@@ -1,0 +1,199 @@
+import { spend } from '../../cel/meter.js'
+import { Failure } from '../../cel/values.js'
+import type { ResourceRule } from '../../kube/admission-request.js'
+import { EPHEMERAL_RESOURCE_RULE, EPHEMERAL_SUBRESOURCE } from '../../kube/ephemeral-containers.js'
+import type { Kind } from '../../kube/kinds.js'
+import type { JsonObject } from '../../kube/object.js'
+import { WORKLOAD_KINDS } from '../../kube/pod-spec.js'
+import { Code, type Site } from '../source/code.js'
+import type { Compiler } from './compiler.js'
+import type { Written } from '../source/documents.js'
+import type { Faults } from '../source/faults.js'
+import type { PolicyFile, RuleSpec } from '../source/formats.js'
+import { resolveKinds } from '../source/kind-names.js'
+import { compilePlace, startsInPodSpec } from './place.js'
+import type { Frame, Hit, Policy, Rule } from '../policy-set.js'
+import { possibleTexts } from './possible-texts.js'
+import { compileGuard, compileRunner } from './rule-runner.js'
+import { Names, type Loop, type Scope, type Step } from './scope.js'
+import { compileText, compileValue, type CompileCode } from './template.js'
+import { Uses } from './uses.js'
+
+// A finding outlives its rule and is rendered several times, so the budget must bound how many there are.
+const STEPS_PER_HIT = 100
+
+/** The `for`, `let` and `when` of a policy or a rule. */
+export interface Block {
+  readonly scope: Scope
+  readonly loops: readonly Loop[]
+  readonly conditions: readonly Step[]
+}
+
+/** A rule with what the type checker and the loader need to know of it. */
+export interface CompiledRule extends Rule {
+  readonly kinds: readonly Kind[]
+  readonly uses: Uses
+  readonly block: Block
+  /** Its own and its policy's. */
+  readonly steps: readonly Step[]
+  readonly field: Code | undefined
+  readonly placeholders: readonly Code[]
+  readonly spec: RuleSpec
+  readonly site: Site
+}
+
+export interface CompiledPolicy extends Policy {
+  readonly block: Block
+  readonly rules: readonly CompiledRule[]
+}
+
+export function compilePolicy(
+  written: Written<PolicyFile>,
+  params: JsonObject,
+  compiler: Compiler,
+  faults: Faults,
+): CompiledPolicy {
+  const { metadata, spec } = written.content
+  const site = written.site.at('spec')
+  const scope = compiler.library.scopeFor(written).child()
+  scope.declare({ role: 'constant', name: 'params', value: params }, site.at('params'))
+  const block = declareBlock(spec, scope, site, compiler, faults)
+  const [guard] = faults.map([block], ({ loops, conditions }) => compileGuard(loops, conditions, compiler))
+  const ruleNames = new Names<RuleSpec>()
+  const rules = faults.map(spec.rules.entries(), ([position, rule]) => {
+    ruleNames.add(rule.name, rule, site.at('rules', position, 'name'))
+    return { ...compileRule(rule, site.at('rules', position), { written, block }, compiler, faults), guard }
+  })
+  return {
+    name: metadata.name,
+    summary: spec.summary?.trim() ?? '',
+    description: spec.description?.trim() ?? '',
+    symptom: spec.symptom?.trim() ?? '',
+    kinds: [...new Set(spec.rules.flatMap((rule) => rule.kinds ?? spec.kinds ?? []))],
+    params,
+    bundled: written.bundled,
+    position: written.site.at('metadata', 'name').position,
+    block,
+    rules,
+  }
+}
+
+function declareBlock(
+  spec: PolicyFile['spec'] | RuleSpec,
+  scope: Scope,
+  site: Site,
+  compiler: Compiler,
+  faults: Faults,
+): Block {
+  const loops = scope.declareLoops(spec.for, site.at('for'))
+  scope.declareSteps(spec.let, site.at('let'))
+  const conditions = spec.when === undefined ? [] : [scope.step('when', spec.when, site.at('when'))]
+  faults.map([...scope.steps(), ...conditions], (step) => compiler.step(step))
+  return { scope, loops, conditions }
+}
+
+function compileRule(
+  spec: RuleSpec,
+  site: Site,
+  policy: { readonly written: Written<PolicyFile>; readonly block: Block },
+  compiler: Compiler,
+  faults: Faults,
+): CompiledRule {
+  const shared = policy.written.content.spec
+  const siteOf = (key: 'kinds' | 'symptom' | 'doubt'): Site =>
+    (key in spec ? site : policy.written.site.at('spec')).at(key)
+  const kindNames = spec.kinds ?? shared.kinds
+  if (kindNames === undefined) throw site.error('Give "kinds" on this rule or on its policy.')
+  const kinds = resolveKinds(kindNames, policy.block.scope.vocabulary.kinds, siteOf('kinds'))
+  requireFieldAndValue(spec, site)
+
+  const block = declareBlock(spec, policy.block.scope.child(), site, compiler, faults)
+  const loops = [...policy.block.loops, ...block.loops]
+  const conditions = [...policy.block.conditions, ...block.conditions]
+  const uses = new Uses()
+  for (const step of [...loops.map(({ list }) => list), ...conditions]) uses.include(compiler.step(step).uses)
+
+  const placeholders: Code[] = []
+  const compileCode: CompileCode = (code) => {
+    placeholders.push(code)
+    return compiler.body(code, block.scope, uses)
+  }
+  const field = spec.field === undefined ? undefined : new Code(spec.field, site.at('field'))
+  const symptom = spec.symptom ?? shared.symptom ?? ''
+  const doubt = spec.doubt ?? shared.doubt ?? ''
+  if (doubt !== '' && !doubt.includes('${')) {
+    throw siteOf('doubt').error("A doubt is a template, and this one always holds. Write ${condition ? 'Why.' : ''}.")
+  }
+  const makeHit = hitMaker(spec.action === 'mutate', {
+    path: field === undefined ? () => [] : compilePlace(field, block.scope, compiler, uses),
+    value: spec.value === undefined ? () => undefined : compileValue(spec.value, site.at('value'), compileCode),
+    message: compileText(spec.message, site.at('message'), compileCode),
+    fix: compileText(spec.fix ?? '', site.at('fix'), compileCode),
+    symptom: compileText(symptom, siteOf('symptom'), compileCode),
+    doubt: compileText(doubt, siteOf('doubt'), compileCode),
+  })
+  compiler.recordSubjects(uses, kinds)
+
+  // A rule that never sees the workload can only hold its Pods to account.
+  const judgesWorkloads = WORKLOAD_KINDS.every((kind) => kinds.includes(kind))
+  const controllerMade = spec.controllerMade ?? shared.controllerMade ?? (judgesWorkloads ? 'spare' : 'judge')
+  const seesDebugging = uses.ephemeralContainers && kinds.some(({ id }) => id === 'Pod')
+  return {
+    policy: policy.written.content.metadata.name,
+    name: spec.name,
+    action: spec.action,
+    mode: 'enforce',
+    consequence: spec.consequence ?? shared.consequence ?? '',
+    symptom: symptom.trim(),
+    wording: { message: spec.message.trim(), fix: spec.fix?.trim() ?? '' },
+    formsOf: (text) => possibleTexts((text === 'fix' ? (spec.fix ?? '') : symptom).trim(), site, block.scope),
+    steps: [...policy.block.scope.steps(), ...block.scope.steps(), ...conditions],
+    onError: spec.onError ?? shared.onError ?? 'warn',
+    sparesExisting: true,
+    sparesControllerMade: controllerMade === 'spare',
+    clusterKinds: uses.clusterKinds(),
+    resourceRules: [...kinds.map(resourceRuleFor), ...(seesDebugging ? [EPHEMERAL_RESOURCE_RULE] : [])],
+    writesPodSpec: spec.action === 'mutate' && field !== undefined && startsInPodSpec(field.expression, block.scope),
+    position: site.position,
+    appliesTo: ({ kind, operation, subResource }) =>
+      (operation === 'CREATE' || operation === 'UPDATE') &&
+      (!subResource || (seesDebugging && subResource === EPHEMERAL_SUBRESOURCE)) &&
+      kinds.some(({ id }) => id === kind.id),
+    run: compileRunner(loops, conditions, makeHit, compiler),
+    ...{ kinds, uses, block, field, placeholders, spec, site },
+  }
+}
+
+function requireFieldAndValue({ action, field, value }: RuleSpec, site: Site): void {
+  if (action === 'mutate' && (field === undefined || value === undefined || value === null)) {
+    throw site.at('action').error('A mutate rule needs a "field" and a "value".')
+  }
+  if (value !== undefined && field === undefined) throw site.at('value').error('A "value" needs a "field".', 'key')
+}
+
+function resourceRuleFor({ group, version, plural }: Kind): ResourceRule {
+  return { apiGroups: [group], apiVersions: [version], resources: [plural], operations: ['CREATE', 'UPDATE'] }
+}
+
+type HitParts = {
+  readonly [Key in 'path' | 'value' | 'message' | 'fix' | 'symptom' | 'doubt']: (frame: Frame) => Hit[Key] | Failure
+}
+
+function hitMaker(needsValue: boolean, parts: HitParts): (frame: Frame) => Hit | Failure | undefined {
+  return (frame) => {
+    spend(frame, STEPS_PER_HIT)
+    const value = parts.value(frame)
+    if (value instanceof Failure) return value
+    if (value === undefined && needsValue) return undefined
+    const path = parts.path(frame)
+    if (path instanceof Failure) return path
+    const message = parts.message(frame)
+    if (message instanceof Failure) return message
+    const fix = parts.fix(frame)
+    if (fix instanceof Failure) return fix
+    const symptom = parts.symptom(frame)
+    if (symptom instanceof Failure) return symptom
+    const doubt = parts.doubt(frame)
+    return doubt instanceof Failure ? doubt : { path, message, fix, symptom, value, doubt }
+  }
+}

@@ -1,0 +1,69 @@
+import { ExpressionError, type Expression } from '../../cel/ast.js'
+import { parse } from '../../cel/parse.js'
+import type { FieldPath } from '../../kube/field-path.js'
+import { InputError, type SourcePosition } from '../../manifests/input-error.js'
+import { lazyPosition, type Aim, type PolicyDocument } from './policy-document.js'
+
+/** A spot in a file that errors can point at. */
+export class Site {
+  constructor(
+    private readonly document: PolicyDocument,
+    private readonly path: FieldPath = [],
+  ) {}
+
+  get position(): SourcePosition {
+    return lazyPosition(this.document, this.path)
+  }
+
+  at(...steps: FieldPath): Site {
+    return new Site(this.document, [...this.path, ...steps])
+  }
+
+  error(reason: string, aim?: Aim): InputError {
+    return new InputError(reason, this.document.locate(this.path, aim))
+  }
+}
+
+/** An expression that knows where it was written. */
+export class Code {
+  readonly text: string
+  private parsed: Expression | undefined
+
+  /** `offset` is where the expression starts in the site's text. */
+  constructor(
+    text: string | number | boolean,
+    readonly site: Site,
+    private readonly offset = 0,
+  ) {
+    this.text = String(text)
+  }
+
+  get expression(): Expression {
+    return (this.parsed ??= this.locatingErrors(() => parse(this.text)))
+  }
+
+  error(reason: string, start = this.expression.start): InputError {
+    return this.site.error(reason, this.offset + start)
+  }
+
+  locatingErrors<Outcome>(work: () => Outcome): Outcome {
+    try {
+      return work()
+    } catch (thrown) {
+      if (!(thrown instanceof ExpressionError)) throw thrown
+      const { message, span } = thrown
+      const isInKey = /\b(labels|annotations|nodeSelector|data)\.\??[\w./-]*[/-]$/.test(this.text.slice(0, span.start))
+      throw this.error(isInKey ? `${message} Write a key with a dash or a slash as ['the/key'].` : message, span.start)
+    }
+  }
+}
+
+/** An expression, or a mapping of them that gives a record. */
+export type Body = Code | ReadonlyMap<string, Code>
+
+type Scalar = string | number | boolean
+
+export function parseBody(written: Scalar | Readonly<Record<string, Scalar>>, site: Site): Body {
+  if (typeof written !== 'object') return new Code(written, site)
+  return new Map(Object.entries(written).map(([name, text]) => [name, new Code(text, site.at(name))]))
+}

@@ -1,0 +1,34 @@
+import { InputError, InputErrors } from '../../manifests/input-error.js'
+
+/** Gathers the faults of independent parts, so that one load reports them all. */
+export class Faults {
+  private readonly byMessage = new Map<string, InputError>()
+
+  add(...errors: readonly InputError[]): void {
+    for (const error of errors) this.byMessage.set(error.message, error)
+  }
+
+  /** The results for those items that had no fault. */
+  map<Item, Outcome>(items: Iterable<Item>, attempt: (item: Item) => Outcome): Outcome[] {
+    const outcomes: Outcome[] = []
+    for (const item of items) {
+      try {
+        outcomes.push(attempt(item))
+      } catch (thrown) {
+        if (thrown instanceof InputErrors) this.add(...thrown.errors)
+        else if (thrown instanceof InputError) this.add(thrown)
+        else throw thrown
+      }
+    }
+    return outcomes
+  }
+
+  all(): InputError[] {
+    return [...this.byMessage.values()]
+  }
+
+  /** Called between stages, since a later one would only repeat the earlier one's faults in other words. */
+  throwIfAny(): void {
+    if (this.byMessage.size > 0) throw new InputErrors(this.all())
+  }
+}
