@@ -1,7 +1,7 @@
 import { Unknown } from '../cel/values.js'
 import { evaluate } from '../engine/evaluate.js'
 import type { Verdict } from '../engine/finding.js'
-import { creationOf, type AdmissionRequest } from '../kube/admission-request.js'
+import { creationOf, type AdmissionRequest, type Origin } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { builtInKind } from '../kube/kinds.js'
 import { nameOf, objectAt, stringAt, valueAt, type KubeObject } from '../kube/object.js'
@@ -14,8 +14,8 @@ export interface OfflineOptions {
   /** Makes the request an UPDATE. */
   readonly oldObject?: KubeObject | undefined
   readonly user?: AdmissionRequest['userInfo'] | undefined
-  /** The object is in the cluster already, so the API server has nothing more to fill in. */
-  readonly stored?: boolean
+  /** A file, unless it is given. */
+  readonly origin?: Origin
 }
 
 /** What admission would make of an object that already has its defaults. */
@@ -25,11 +25,11 @@ export function admitOffline(
   view: ClusterView,
   options: OfflineOptions,
 ): Verdict {
-  const { now, oldObject, user, stored } = options
+  const { now, oldObject, user, origin } = options
   const kind = policies.kinds.of(object)
-  const isNewIngress = kind.id === 'Ingress.networking.k8s.io' && oldObject === undefined && stored !== true
+  const isNewIngress = kind.id === 'Ingress.networking.k8s.io' && oldObject === undefined && origin !== 'stored'
   const request: AdmissionRequest = {
-    ...creationOf(isNewIngress ? withDefaultClass(object, view) : object, kind),
+    ...creationOf(isNewIngress ? withDefaultClass(object, view) : object, kind, origin),
     ...(oldObject && { operation: 'UPDATE', oldObject }),
     ...(user && { userInfo: user }),
   }

@@ -83,6 +83,10 @@ export class CertainView implements ClusterView {
     return this.store.lacks(kind)
   }
 
+  isFromFile(kind: Kind, namespace: string, name: string): boolean {
+    return this.store.isFromFile(kind, namespace, name)
+  }
+
   get(kind: Kind, namespace: string, name: string): KubeObject | undefined | Unknown {
     const stored = this.store.get(kind, namespace, name)
     if (stored !== undefined) return stored instanceof Unknown ? stored : this.whole(kind, stored)

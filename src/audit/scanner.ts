@@ -61,7 +61,7 @@ export class Scanner {
       this.met.add(keyOf(self))
       if (kind.id !== 'Pod') this.roots.set(keyOf(self), root)
       if (!judged || (owner !== undefined && isHistory(kind, object))) continue
-      const verdict = admitOffline(object, this.policies, this.view, { now: this.now, stored: true, user })
+      const verdict = admitOffline(object, this.policies, this.view, { now: this.now, origin: 'stored', user })
       record(root, kind, verdict, owner && self.name)
     }
   }

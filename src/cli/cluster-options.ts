@@ -93,13 +93,13 @@ export async function readCluster(
   const onIndexFailure = (failure: IndexFailure): void => void indexFailures.push(failure)
 
   if (credentials === undefined) {
-    const all = [...allWithDefaults(state ?? [], kinds, namespace), ...objects]
-    const view = offlineView(policies.needs, kinds, all, {
+    const view = offlineView(policies.needs, kinds, allWithDefaults(state ?? [], kinds, namespace), {
       complete: state !== undefined,
       version,
       withoutSecrets,
       onIndexFailure,
     })
+    for (const object of objects) view.putFromFile(kinds.of(object), object)
     return { kinds, objects, view, unread: [], indexFailures }
   }
 
@@ -111,7 +111,7 @@ export async function readCluster(
   const needs = hasIngress ? needingWhole(policies.needs, builtInKind('IngressClass')) : policies.needs
   try {
     const { store, unread } = await takeSnapshot(client, needs, { version, withoutSecrets, namespaces, onIndexFailure })
-    for (const object of objects) store.table(kinds.of(object)).put(object)
+    for (const object of objects) store.putFromFile(kinds.of(object), object)
     for (const kind of kindsDeclaredBy(objects)) store.table(kind).isAbsent = false
     return { kinds, objects, view: store, unread, indexFailures }
   } finally {
@@ -132,7 +132,7 @@ export function readState({ state }: ClusterOptions): KubeObject[] | undefined {
   return manifests.map(({ object }) => object)
 }
 
-/** Policies tell what the cluster already has from what comes with the judged object by its uid. */
+/** Every stored object has a uid, and the deprecated index storedServices goes by it. */
 function storedState(options: ClusterOptions): KubeObject[] | undefined {
   return readState(options)?.map((object, index) => ({
     ...object,

@@ -1,7 +1,7 @@
 import { Unknown } from '../cel/values.js'
 import type { ClusterNeeds, ClusterView, IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
-import type { KubeObject } from '../kube/object.js'
+import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
 import { entriesIn, IndexTable } from './index-table.js'
 import { KindTable, type IndexFailure } from './kind-table.js'
 
@@ -17,6 +17,7 @@ export function plainVersion(text: string): string | undefined {
 export class ClusterStore implements ClusterView {
   private readonly tables = new Map<string, KindTable>()
   private readonly indexes: ReadonlyMap<string, IndexTable>
+  private readonly fromFiles = new Set<string>()
   private knownVersion: string | Unknown = new Unknown('the Kubernetes version is unknown')
 
   constructor(
@@ -31,6 +32,16 @@ export class ClusterStore implements ClusterView {
     let table = this.tables.get(kind.id)
     if (table === undefined) this.tables.set(kind.id, (table = this.createTable(kind)))
     return table
+  }
+
+  /** Lays an object of the files being checked over what is stored. */
+  putFromFile(kind: Kind, object: KubeObject): void {
+    this.table(kind).put(object)
+    this.fromFiles.add(identity(kind, namespaceOf(object), nameOf(object)))
+  }
+
+  isFromFile(kind: Kind, namespace: string, name: string): boolean {
+    return this.fromFiles.has(identity(kind, namespace, name))
   }
 
   setVersion(text: string): void {
@@ -77,6 +88,10 @@ export class ClusterStore implements ClusterView {
     )
     return new KindTable(kind, { whole: this.keepsWhole(kind), indexes, onIndexFailure: this.onIndexFailure })
   }
+}
+
+function identity(kind: Kind, namespace: string, name: string): string {
+  return `${kind.id}/${kind.namespaced ? namespace : ''}/${name}`
 }
 
 /** What the operator says of a cluster, in place of asking it. */

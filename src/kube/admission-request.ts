@@ -3,9 +3,14 @@ import { nameOf, namespaceOf, stringAt, type JsonObject, type KubeObject } from 
 
 export type Operation = 'CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT'
 
+/** Where an object comes from: the API server's call, a file that is being checked, or the cluster's storage. */
+export const ORIGINS = ['admission', 'file', 'stored'] as const
+export type Origin = (typeof ORIGINS)[number]
+
 /** `request` of an admission.k8s.io/v1 AdmissionReview. The offline commands make their own. */
 export interface AdmissionRequest {
   readonly uid: string
+  readonly origin: Origin
   readonly operation: Operation
   readonly kind: { readonly group: string; readonly version: string; readonly kind: string }
   readonly resource: { readonly group: string; readonly version: string; readonly resource: string }
@@ -29,10 +34,14 @@ export interface ResourceRule {
   readonly operations: readonly (Operation | '*')[]
 }
 
+export function resourceRuleFor({ group, version, plural }: Kind): ResourceRule {
+  return { apiGroups: [group], apiVersions: [version], resources: [plural], operations: ['CREATE', 'UPDATE'] }
+}
+
 const NO_USER: AdmissionRequest['userInfo'] = { username: '', groups: [] }
 
 /** The request that creating the object would make, by no user in particular. */
-export function creationOf(object: KubeObject, kind: Kind): AdmissionRequest {
+export function creationOf(object: KubeObject, kind: Kind, origin: Origin = 'file'): AdmissionRequest {
   const { group } = kind
   // A kind of the former `extensions` group is asked for in the version of its present one.
   const written = splitApiVersion(stringAt(object, 'apiVersion'))
@@ -40,6 +49,7 @@ export function creationOf(object: KubeObject, kind: Kind): AdmissionRequest {
   const name = nameOf(object)
   return {
     uid: '',
+    origin,
     operation: 'CREATE',
     kind: { group, version, kind: kind.kind },
     resource: { group, version, resource: kind.plural },

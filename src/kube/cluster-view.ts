@@ -36,6 +36,8 @@ export interface ClusterView {
   version(): string | Unknown
   /** True if a live cluster has said that it has no such kind. */
   lacks?(kind: Kind): boolean
+  /** True of an object that comes with the files being checked, and so is not stored as the view shows it. */
+  isFromFile?(kind: Kind, namespace: string, name: string): boolean
   get(kind: Kind, namespace: string, name: string): KubeObject | undefined | Unknown
   /** Without a namespace, those of every namespace. */
   list(kind: Kind, namespace?: string): readonly KubeObject[] | Unknown

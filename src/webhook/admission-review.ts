@@ -31,6 +31,7 @@ export function readAdmissionReview(review: unknown): AdmissionRequest {
   // In place, which is cheaper than a copy. Native policies may read the remaining fields, such as requestKind.
   return Object.assign<object, AdmissionRequest>(request, {
     uid,
+    origin: 'admission',
     operation,
     kind,
     resource: readResource(optionalMap(request.resource, 'request.resource'), kind),

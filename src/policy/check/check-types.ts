@@ -1,18 +1,15 @@
-import { impossibleValue } from '../../cel/check-literal.js'
 import { describe, isAssignable } from '../../cel/check.js'
 import { bool, dyn, listOf, string, type Type } from '../../cel/types.js'
 import type { Kind } from '../../kube/kinds.js'
-import type { Json } from '../../kube/object.js'
-import { compareWithType, narrowExpectation, type WrongType } from '../../manifests/faults/schema-walk.js'
-import type { Code, Site } from '../source/code.js'
+import type { Code } from '../source/code.js'
 import type { Block, CompiledPolicy, CompiledRule } from '../compile/compile-policy.js'
 import type { Compiler } from '../compile/compiler.js'
 import type { Faults } from '../source/faults.js'
-import { describeMismatch } from '../source/mismatch.js'
+import { checkFieldAndValue } from './check-value.js'
 import { podSpecNotices } from './pod-spec-notices.js'
 import type { Notice } from '../policy-set.js'
 import type { LibraryIndex } from '../compile/scope.js'
-import { loneExpression, TextPlaceholder } from '../compile/template.js'
+import { TextPlaceholder } from '../compile/template.js'
 import { elementType, TypeChecker } from './type-checker.js'
 
 /** Checks every expression of the libraries and the policies, used or not. Returns what is only suspect. */
@@ -69,38 +66,4 @@ function requireBool(type: Type, code: Code): void {
 function requirePrintable(type: Type, code: Code): void {
   if (type.kind !== 'optional' || !(code instanceof TextPlaceholder)) return
   throw code.error(`This is ${describe(type)}, and would be written as optional.of(...). Add .orValue(...).`)
-}
-
-function checkFieldAndValue({ field, spec, site, block, kinds }: CompiledRule, checker: TypeChecker): void {
-  if (field === undefined) return
-  const fieldType = unwrapped(checker.code(field, block.scope, kinds))
-  if (spec.value === undefined || spec.value === null) return
-  const lone = loneExpression(spec.value, site.at('value'))
-  const fault =
-    lone === undefined
-      ? valueFault(spec.value, fieldType, site.at('value'))
-      : typeFault(unwrapped(checker.code(lone, block.scope, kinds)), fieldType)
-  if (fault !== undefined) throw site.at('value').error(fault)
-}
-
-function typeFault(valueType: Type, fieldType: Type): string | undefined {
-  if (isAssignable(valueType, fieldType)) return undefined
-  return `The field holds ${describe(fieldType)}, but this is ${describe(valueType)}.`
-}
-
-/** A placeholder inside a list or a map is only known when the patch is made, which checks it again. */
-function valueFault(value: Json, fieldType: Type, site: Site): string | undefined {
-  const { unknownFields, wrongTypes } = compareWithType(value, fieldType, [], (text, type, path) => {
-    const fault = text.includes('${') ? undefined : impossibleValue(text, type)
-    if (fault !== undefined) throw site.at(...path).error(fault)
-  })
-  const isPlaceholder = (wrong: WrongType): boolean =>
-    typeof wrong.value === 'string' &&
-    wrong.value.includes('${') &&
-    (wrong.path.length > 0 || narrowExpectation(wrong) !== undefined)
-  return describeMismatch({ unknownFields, wrongTypes: wrongTypes.filter((wrong) => !isPlaceholder(wrong)) })?.reason
-}
-
-function unwrapped(type: Type): Type {
-  return type.kind === 'optional' ? type.value : type
 }

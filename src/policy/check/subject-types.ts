@@ -19,7 +19,7 @@ const CUSTOM_FIELDS = recordOf('object', {
 /** Any field is allowed, but the metadata of every kind is known. */
 const CUSTOM_OBJECT: RecordType = { ...CUSTOM_FIELDS, field: (name) => CUSTOM_FIELDS.field(name) ?? dyn }
 
-const REQUEST = recordOf('request', { uid: string, ...REQUEST_FIELDS })
+const REQUEST = recordOf('request', { uid: string, origin: string, ...REQUEST_FIELDS })
 
 const CLUSTER = recordOf('cluster', { version: string })
 

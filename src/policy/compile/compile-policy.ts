@@ -1,6 +1,6 @@
 import { spend } from '../../cel/meter.js'
 import { Failure } from '../../cel/values.js'
-import type { ResourceRule } from '../../kube/admission-request.js'
+import { resourceRuleFor } from '../../kube/admission-request.js'
 import { EPHEMERAL_RESOURCE_RULE, EPHEMERAL_SUBRESOURCE } from '../../kube/ephemeral-containers.js'
 import type { Kind } from '../../kube/kinds.js'
 import type { JsonObject } from '../../kube/object.js'
@@ -169,10 +169,6 @@ function requireFieldAndValue({ action, field, value }: RuleSpec, site: Site): v
     throw site.at('action').error('A mutate rule needs a "field" and a "value".')
   }
   if (value !== undefined && field === undefined) throw site.at('value').error('A "value" needs a "field".', 'key')
-}
-
-function resourceRuleFor({ group, version, plural }: Kind): ResourceRule {
-  return { apiGroups: [group], apiVersions: [version], resources: [plural], operations: ['CREATE', 'UPDATE'] }
 }
 
 type HitParts = {

@@ -114,6 +114,7 @@ export class Compiler {
   }
 
   private code(code: Code, scope: Scope, uses: Uses): Evaluator<Frame> {
+    uses.files.add(code.site.position.file)
     uses.ephemeralContainers ||= code.text.includes(EPHEMERAL_FIELD)
     return code.locatingErrors(() => this.expression(code.expression, scope, uses))
   }

@@ -1,5 +1,6 @@
-import { defineKind, KindRegistry, type Kind } from '../../kube/kinds.js'
+import { KindRegistry, type Kind } from '../../kube/kinds.js'
 import { Code, parseBody } from '../source/code.js'
+import { customKinds } from '../source/custom-kinds.js'
 import type { Written } from '../source/documents.js'
 import type { Faults } from '../source/faults.js'
 import type { LibraryFile } from '../source/formats.js'
@@ -87,10 +88,4 @@ export class Library {
       home.vocabulary.indexes.add(name, { name: ownName, kinds, when, keys, value, scope, site: here }, here)
     }
   }
-}
-
-function customKinds({ content }: Written<LibraryFile>): Kind[] {
-  return Object.entries(content.spec.kinds ?? {}).map(([kind, { group, version = 'v1', plural, scope }]) =>
-    defineKind({ group, version, kind, plural, namespaced: scope === 'Namespaced', custom: true }),
-  )
 }

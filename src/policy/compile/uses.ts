@@ -7,6 +7,8 @@ export class Uses {
   readonly roots = new Set<RootName>()
   readonly loops = new Set<Loop>()
   readonly definitions = new Set<Step | LibraryFunction>()
+  /** Where its definitions and tables are written. */
+  readonly files = new Set<string>()
   readonly wholeKinds = new Set<Kind>()
   readonly indexes = new Set<IndexDefinition>()
   /** Whether its text, or a table or param that it reads, names a Pod's list of ephemeral containers. */
@@ -16,6 +18,7 @@ export class Uses {
     for (const root of other.roots) this.roots.add(root)
     for (const loop of other.loops) this.loops.add(loop)
     for (const definition of other.definitions) this.definitions.add(definition)
+    for (const file of other.files) this.files.add(file)
     for (const kind of other.wholeKinds) this.wholeKinds.add(kind)
     for (const index of other.indexes) this.indexes.add(index)
     this.ephemeralContainers ||= other.ephemeralContainers

@@ -19,6 +19,11 @@ const expressionOrRecord = z.union([expression, z.record(z.string(), expression)
   error: 'must be a CEL expression, or a mapping of names to expressions',
 })
 
+const imports = z
+  .array(z.string())
+  .optional()
+  .describe('The modules whose exports this file uses, as in ingress.paths(object).')
+
 const metadata = z.strictObject({
   name,
   labels: z.record(z.string(), z.string()).optional(),
@@ -35,6 +40,7 @@ const onPolicyOrRule = {
     .string()
     .optional()
     .describe('Why the rule may be wrong here. Unless empty, a denial or patch is a warning.'),
+  existing: z.enum(['spare', 'judge']).optional().describe('For a fault that the old object has too.'),
   consequence: z.string().optional().describe('Completes "Deployment shop/web ..." at the head of a denial.'),
   onError: z.enum(['warn', 'deny']).optional().describe('What happens to the request when the rule fails to run.'),
   controllerMade: z.enum(['spare', 'judge']).optional().describe("For objects made by Kubernetes' controllers."),
@@ -46,6 +52,7 @@ const rule = z.strictObject({
   ...onPolicyOrRule,
   field: z.string().optional().describe('Where the fault is, such as podSpec.dnsPolicy.'),
   value: anyValue.optional().describe('What belongs in the field.'),
+  append: anyValue.optional().describe('An element that belongs in the list at the field.'),
   message: z.string().min(1).describe('What is wrong, and why. ${expression} is replaced.'),
   fix: z.string().optional().describe('What to do about it.'),
 })
@@ -57,6 +64,7 @@ export const policyFormat = z.strictObject({
   spec: z.strictObject({
     summary: z.string().optional().describe('One sentence, for explain and the catalogue.'),
     description: z.string().optional(),
+    imports,
     params: z.record(identifier, anyValue).optional().describe('Defaults of settings that the config may change.'),
     ...onPolicyOrRule,
     rules: z.array(rule).min(1),
@@ -72,6 +80,7 @@ const libraryFunction = z.strictObject({
 const customKind = z.strictObject({
   group: z.string().min(1),
   version: z.string().min(1).optional().describe('v1 if absent.'),
+  versions: z.array(z.string().min(1)).min(1).optional().describe('In place of version: several, the preferred first.'),
   plural: z.string().min(1),
   scope: z.enum(['Namespaced', 'Cluster']),
 })
@@ -91,6 +100,8 @@ export const libraryFormat = z.strictObject({
   spec: z.strictObject({
     summary: z.string().optional(),
     description: z.string().optional(),
+    imports,
+    exports: z.array(identifier).optional().describe('Makes this a module: what other files may import from it.'),
     data: z.record(identifier, anyValue).optional().describe('Tables in plain YAML, each a variable.'),
     let: bindings.optional().describe('Variables about the request, shared by all policies.'),
     functions: z.record(identifier, libraryFunction).optional(),
@@ -134,6 +145,7 @@ export const configFormat = z.strictObject({
   mode: mode.optional().describe('For policies that have none of their own.'),
   dryRunNamespaces: z.array(namespacePattern).nullish(),
   policies: z.record(z.string(), policySettings).nullish(),
+  tables: z.record(z.string(), anyValue).nullish().describe("Additions to libraries' data, by the table's name."),
   exemptions: z.array(exemption).nullish(),
 })
 
