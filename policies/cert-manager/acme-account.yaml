@@ -5,16 +5,17 @@ metadata:
 spec:
   summary: An issuer for Let's Encrypt needs its current address, a real e-mail domain and a solver.
   kinds: [Issuer, ClusterIssuer]
+  imports: [acme, lets-encrypt]
   let:
     server: object.?spec.acme.server.orValue('')
-    current: "retiredAcmeServers[?(server.endsWith('/') ? server.substring(0, server.size() - 1) : server)]"
+    current: "letsEncrypt.retiredAcmeServers[?(server.endsWith('/') ? server.substring(0, server.size() - 1) : server)]"
     email: object.?spec.acme.email.orValue('')
     domain: email.substring(email.lastIndexOf('@') + 1).lowerAscii()
     objection: >-
       !email.matches(r'^[^@\s<>]+@[A-Za-z0-9.-]+$') ? 'it is not one plain address'
-      : domain in exampleDomains ? domain + ' is reserved for examples'
-      : !domain.contains('.') || domain.split('.').last().value() in privateSuffixes
-      ? domain + ' is not a public domain'
+      : domain in letsEncrypt.exampleDomains ? domain + ' is reserved for examples'
+      : !domain.contains('.') || domain.split('.').last().value() in letsEncrypt.privateSuffixes
+        ? domain + ' is not a public domain'
       : ''
   rules:
     - name: retired-server
@@ -31,8 +32,7 @@ spec:
     - name: wrong-server
       action: warn
       let:
-        meant: >-
-          letsEncryptDirectories[server.contains('staging') ? 'staging' : 'production']
+        meant: "letsEncrypt.letsEncryptDirectories[server.contains('staging') ? 'staging' : 'production']"
       when: >-
         server.matches('^[a-z:/]*[a-z0-9.-]*[.]letsencrypt[.]org(/|$)') && !current.hasValue()
         && !(server in [meant, meant + '/'])
@@ -53,9 +53,10 @@ spec:
     - name: no-solvers
       action: warn
       let:
-        suggestedClass: known(likeliestClass).orValue('nginx')
-      when: usesAcme && usesLetsEncrypt && acmeSolvers.size() == 0 && !current.hasValue()
+        suggestedClass: known(acme.likeliestClass(object)).orValue('nginx')
+      when: >-
+        acme.isUsed(object) && acme.usesLetsEncrypt(object) && acme.solvers(object).size() == 0 && !current.hasValue()
       field: object.spec.acme.solvers
       message: This issuer has no solvers, so it cannot prove any name to Let's Encrypt.
       symptom: The Order stays pending with "no configured challenge solvers can be used for this challenge"
-      fix: 'Add under spec.acme: solvers: [{http01: {ingress: {${solverClassField}: ${suggestedClass}}}}]'
+      fix: 'Add under spec.acme: solvers: [{http01: {ingress: {${acme.solverClassField}: ${suggestedClass}}}}]'

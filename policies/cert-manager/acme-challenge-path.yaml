@@ -11,29 +11,39 @@ spec:
     The Challenge stays pending: "Waiting for HTTP-01 challenge propagation: wrong status code '404', expected '200'" or
     "did not get expected response when querying endpoint"
   kinds: [Issuer, ClusterIssuer, Ingress, Certificate]
+  # prettier-ignore
+  imports:
+    [acme, annotations, caps, cert-manager, certificates, challenges, config, controllers, ingress, issuers, meta,
+     neighbours, nginx, prefixes, redirects, regex-mode, serving]
   let:
-    solverControllers: standaloneSolvers.map(solver, controllersServing(solverRoute(solver))).flatten()
-    sharesIngress: ingressSolvers.exists(solver, editsInPlace || solver.http01.ingress.?name.orValue('') == ownName)
+    ingressSolvers: acme.ingressSolvers(object)
+    nginxPrefix: annotations.prefix(object)
+    solverControllers: >-
+      acme.standaloneSolvers(object).map(solver, serving.controllersFor(acme.solverRoute(object, solver))).flatten()
+    sharesIngress: >-
+      ingressSolvers.exists(solver,
+        acme.editsInPlace(object) || solver.http01.ingress.?name.orValue('') == meta.name(object))
     refusing: >-
-      (solverControllers + (object.kind == 'Ingress' && sharesIngress ? servingControllers : []))
-        .filter(c, refusesDotsInPaths(c))
-    sendsExactPaths: certManager.?sendsExactPaths.orValue(false)
-    cautious: solverControllers.filter(c, riskOf('whitelist-source-range', c) > riskLevelOf(c))
-  when: isIssuer || wantsBuiltInIssuer || unusualPaths.size() > 0
+      (solverControllers + (object.kind == 'Ingress' && sharesIngress ? serving.controllersOf(object) : []))
+        .filter(c, config.refusesDotsInPaths(c))
+    sendsExactPaths: certManager.installed.?sendsExactPaths.orValue(false)
+    cautious: solverControllers.filter(c, config.riskOf('whitelist-source-range', c) > config.riskLevelOf(c))
+  when: issuers.isIssuer(object) || issuers.wantsBuiltIn(object) || ingress.unusualPaths(object).size() > 0
   rules:
     - name: exact-path-refused
       action: warn
       let:
-        controller: controllerTitle(refusing[0])
+        controller: controllers.title(refusing[0])
       when: >-
-        ingressSolvers.size() > 0 && controllersInSight.exists(c, refusesDotsInPaths(c)) && sendsExactPaths
+        ingressSolvers.size() > 0 && controllers.inSight.exists(c, config.refusesDotsInPaths(c)) && sendsExactPaths
         && refusing.size() > 0
       field: >-
-        isIssuer ? object.spec.acme.solvers
-        : object.kind == 'Certificate' ? object.spec.issuerRef : object.metadata.annotations[requestKey]
+        issuers.isIssuer(object) ? object.spec.acme.solvers
+        : object.kind == 'Certificate' ? object.spec.issuerRef
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: >-
-        cert-manager ${certManagerVersion} answers challenges at an Exact path, and the webhook of ${controller} refuses
-        the dot in /.well-known there.
+        cert-manager ${certManager.version} answers challenges at an Exact path, and the webhook of ${controller}
+        refuses the dot in /.well-known there.
       symptom: >-
         "Error presenting challenge" with "path /.well-known/acme-challenge/... cannot be used with pathType Exact"
       fix: >-
@@ -41,14 +51,15 @@ spec:
     - name: risk-level-too-low
       action: warn
       let:
-        controller: controllerTitle(cautious[0])
+        controller: controllers.title(cautious[0])
         refuser: cautious[0]
       when: >-
-        ingressSolvers.size() > 0 && controllersInSight.exists(c, settingOf(c, 'annotations-risk-level') != '')
+        ingressSolvers.size() > 0 && controllers.inSight.exists(c, config.setting(c, 'annotations-risk-level') != '')
         && cautious.size() > 0
       field: >-
-        isIssuer ? object.spec.acme.solvers
-        : object.kind == 'Certificate' ? object.spec.issuerRef : object.metadata.annotations[requestKey]
+        issuers.isIssuer(object) ? object.spec.acme.solvers
+        : object.kind == 'Certificate' ? object.spec.issuerRef
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: >-
         The Ingress that answers a challenge has whitelist-source-range, which ${controller} refuses at
         annotations-risk-level Low.
@@ -57,14 +68,16 @@ spec:
       action: warn
       kinds: [Ingress]
       for:
-        location: unusualPaths.filter(location, location.path.size() >= sampleChallengePath.size())
+        location: ingress.unusualPaths(object).filter(location, location.path.size() >= acme.sampleChallengePath.size())
       let:
         length: location.path.size()
-        challengeLength: sampleChallengePath.size()
+        challengeLength: acme.sampleChallengePath.size()
       when: >-
-        forNginx && (switchesOnRegex || regexNeighbours(location.host).size() > 0)
-        && shadows(location.path, sampleChallengePath)
-        && ((location.host in certifiedNames && ingressSolvers.size() > 0) || isProvedOverHttp(location.host))
+        nginx.serves(object)
+        && (regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0)
+        && regexMode.shadows(location.path, acme.sampleChallengePath)
+        && ((location.host in certificates.names(object) && ingressSolvers.size() > 0)
+          || challenges.isProvedOverHttp(location.host))
       field: location.entry.path
       message: >-
         This path matches /.well-known/acme-challenge/ too, and at ${length} characters nginx tries it before the
@@ -74,16 +87,17 @@ spec:
       action: warn
       kinds: [Ingress, Certificate]
       for:
-        names: 'ingressSolvers.size() > 0 ? certifiedNameLists : []'
-        name: names.filter(name, cluster.seen('ingresses', 'open ' + name).size() > 0)
+        names: 'ingressSolvers.size() > 0 ? certificates.nameLists(object) : []'
+        name: names.filter(name, cluster.seen('neighbours.openEndedByHost', name).size() > 0)
       let:
         winners: >-
-          pathsOn(name, firstFew(cluster.seen('ingresses', 'open ' + name))
-            .filter(n, controllersServing(n.route).size() > 0))
-            .filter(q, shadows(q.path, sampleChallengePath))
+          regexMode.pathsOn(name, caps.firstFew(cluster.seen('neighbours.openEndedByHost', name))
+              .filter(n, serving.controllersFor(n.route).size() > 0))
+            .filter(q, regexMode.shadows(q.path, acme.sampleChallengePath))
         winner: winners[0]
-        challengeLength: sampleChallengePath.size()
-      when: winners.size() > 0 && solverFor(acmeSolvers, name, objectLabels).?http01.ingress.hasValue()
+        challengeLength: acme.sampleChallengePath.size()
+      when: >-
+        winners.size() > 0 && acme.solverFor(acme.solvers(object), name, meta.labels(object)).?http01.ingress.hasValue()
       field: name
       message: >-
         A path of Ingress ${winner.id} will take the challenge for ${name}: it matches /.well-known/acme-challenge/ too,
@@ -95,18 +109,21 @@ spec:
       let:
         # Authentication and HTTPS redirects are not among these: the controller spares the challenge path.
         harmful: >-
-          nginxNames.filter(name,
-            (name == 'rewrite-target' && nginxValue(name) != '' && !nginxValue(name).matches('^[$](request_)?uri$'))
-            || (name in ['permanent-redirect', 'temporal-redirect'] && nginxValue(name) != '')
-            || (name == 'configuration-snippet' && answersEveryRequest(nginxValue(name)))
-            || (name in ['whitelist-source-range', 'allowlist-source-range'] && restrictsSources(nginxPrefix + name))
-            || (name == 'backend-protocol' && nginxValue(name).upperAscii() in ['HTTPS', 'GRPC', 'GRPCS', 'FCGI']))
+          annotations.names(object)
+            .filter(name, (name == 'rewrite-target' && annotations.value(object, name) != ''
+              && !annotations.value(object, name).matches('^[$](request_)?uri$'))
+              || (name in ['permanent-redirect', 'temporal-redirect'] && annotations.value(object, name) != '')
+              || (name == 'configuration-snippet' && redirects.answersEveryRequest(annotations.value(object, name)))
+              || (name in ['whitelist-source-range', 'allowlist-source-range']
+                && prefixes.restrictsSources(object, nginxPrefix + name))
+              || (name == 'backend-protocol'
+                && annotations.value(object, name).upperAscii() in ['HTTPS', 'GRPC', 'GRPCS', 'FCGI']))
         names: harmful.join(' and ')
         advice: >-
-          editsInPlace ? 'Remove ' + editInPlaceKey
-          : 'Replace name with ingressClassName in the solver of ' + issuerTitle
+          acme.editsInPlace(object) ? 'Remove ' + acme.editInPlaceKey
+          : 'Replace name with ingressClassName in the solver of ' + issuers.title(object)
       when: sharesIngress && harmful.size() > 0
-      field: 'object.metadata.annotations[editsInPlace ? editInPlaceKey : nginxPrefix + harmful[0]]'
+      field: 'object.metadata.annotations[acme.editsInPlace(object) ? acme.editInPlaceKey : nginxPrefix + harmful[0]]'
       message: >-
         cert-manager adds the challenge path to this very Ingress, so ${names} will apply to it too, and the solver's
         answer will not get through.
@@ -118,8 +135,9 @@ spec:
       action: warn
       kinds: [Ingress]
       when: >-
-        'server-snippet' in nginxNames && ingressSolvers.size() > 0 && namedHosts.exists(host, host in certifiedNames)
-        && answersEveryRequest(nginxValue('server-snippet'))
+        'server-snippet' in annotations.names(object) && ingressSolvers.size() > 0
+        && ingress.namedHosts(object).exists(host, host in certificates.names(object))
+        && redirects.answersEveryRequest(annotations.value(object, 'server-snippet'))
       field: object.metadata.annotations[nginxPrefix + 'server-snippet']
       message: >-
         server-snippet answers every request for the host before nginx picks a path, so the challenge never reaches

@@ -6,29 +6,30 @@ spec:
   summary: Every name of a certificate needs a solver that can prove it, and a CA that will sign it.
   symptom: The Order stays pending with "no configured challenge solvers can be used for this challenge"
   kinds: [Ingress, Certificate]
+  imports: [acme, certificates, issuers, lets-encrypt, meta, wording]
   let:
+    issuerTitle: issuers.title(object)
     commonName: >-
       object.kind == 'Certificate' ? object.?spec.commonName.orValue('')
-      : annotations[?'cert-manager.io/common-name'].orValue('')
+      : meta.annotations(object)[?'cert-manager.io/common-name'].orValue('')
     addresses: "object.kind == 'Certificate' ? object.?spec.ipAddresses.orValue([]) : []"
-  when: wantsBuiltInIssuer && usesAcme
+  when: issuers.wantsBuiltIn(object) && acme.isUsed(object)
   rules:
     - name: wildcard-needs-dns
       action: warn
       for:
-        names: certifiedNameLists
-        name: names.filter(name, name.startsWith('*.') && name in unprovableNames)
+        names: certificates.nameLists(object)
+        name: names.filter(name, name.startsWith('*.') && name in acme.unprovableNames(object))
       field: name
       message: The wildcard ${name} can be proved only by DNS-01, and ${issuerTitle} has no dns01 solver for it.
       fix: Replace ${name} with a list of its hosts, or add a dns01 solver for its zone to ${issuerTitle}.
     - name: no-solver
       action: warn
       for:
-        names: certifiedNameLists
-        name: names.filter(name, !name.startsWith('*.') && name in unprovableNames)
+        names: certificates.nameLists(object)
+        name: names.filter(name, !name.startsWith('*.') && name in acme.unprovableNames(object))
       let:
-        which: >-
-          acmeSolvers.size() == 0 ? 'at all, so it cannot prove' : 'whose selector fits'
+        which: "acme.solvers(object).size() == 0 ? 'at all, so it cannot prove' : 'whose selector fits'"
       field: name
       message: ${issuerTitle} has no solver ${which} ${name}.
       fix: >-
@@ -37,10 +38,10 @@ spec:
     - name: refused-name
       action: warn
       for:
-        names: 'usesLetsEncrypt ? certifiedNameLists + [addresses] : []'
+        names: 'acme.usesLetsEncrypt(object) ? certificates.nameLists(object) + [addresses] : []'
         name: names
       let:
-        objection: letsEncryptObjection(name)
+        objection: letsEncrypt.objection(object, name)
       when: objection != ''
       field: name
       message: "Let's Encrypt will not certify ${name}: ${objection}. The whole order fails with it."
@@ -52,8 +53,10 @@ spec:
     - name: common-name-not-listed
       action: warn
       let:
-        names: namesTitle(certifiedNames)
-      when: commonName != '' && certifiedNames.size() > 0 && !(commonName in certifiedNames + addresses)
+        names: wording.namesTitle(certificates.names(object))
+      when: >-
+        commonName != '' && certificates.names(object).size() > 0
+        && !(commonName in certificates.names(object) + addresses)
       field: >-
         object.kind == 'Certificate' ? object.spec.commonName
         : object.metadata.annotations['cert-manager.io/common-name']

@@ -9,29 +9,35 @@ spec:
   symptom: >-
     The Challenge stays pending: "Waiting for HTTP-01 challenge propagation: wrong status code '404', expected '200'"
   kinds: [Issuer, ClusterIssuer, Ingress, Certificate]
+  # prettier-ignore
+  imports:
+    [acme, cert-manager, certificates, classes, controllers, issuers, nginx, other-controllers, serving, unserved]
   for:
-    solver: standaloneSolvers
+    solver: acme.standaloneSolvers(object)
   let:
-    route: solverRoute(solver)
-    class: routeClass(route)
-    served: controllersServing(route).exists(c, !c.stopped)
-    reason: unservedReason(route)
-    working: workingClasses(route)
-    solverTitle: "isIssuer ? 'this solver' : 'the HTTP-01 solver of ' + issuerTitle"
+    likeliestClass: acme.likeliestClass(object)
+    ownClass: classes.ownClass(object)
+    route: acme.solverRoute(object, solver)
+    class: classes.routeClass(route)
+    served: serving.controllersFor(route).exists(c, !c.stopped)
+    reason: unserved.reason(route)
+    working: unserved.workingClasses(route)
+    solverTitle: "issuers.isIssuer(object) ? 'this solver' : 'the HTTP-01 solver of ' + issuers.title(object)"
   # An Ingress whose own class has the fault gets a finding for that.
-  when: object.kind != 'Ingress' || route != ownRoute
+  when: object.kind != 'Ingress' || route != classes.ownRoute(object)
   rules:
     - name: unserved-class
       action: warn
       let:
         classField: >-
           route.className != '' || movable ? 'ingressClassName' : 'class'
-        movable: worksAsField(route) && solverClassField == 'ingressClassName'
+        movable: otherControllers.worksAsField(route) && acme.solverClassField == 'ingressClassName'
         meant: 'movable ? class : nearest(class, working).or(working[?0]).orValue(likeliestClass)'
       when: class != '' && !served && reason != ''
       field: >-
-        isIssuer ? solver.http01.ingress
-        : object.kind == 'Certificate' ? object.spec.issuerRef : object.metadata.annotations[requestKey]
+        issuers.isIssuer(object) ? solver.http01.ingress
+        : object.kind == 'Certificate' ? object.spec.issuerRef
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: 'No controller serves class "${class}" of ${solverTitle}: ${reason}.'
       fix: >-
         Write "${classField}: ${meant}" under the solver's http01.ingress.
@@ -39,37 +45,39 @@ spec:
       action: warn
       # Other controllers may well take an Ingress without a class.
       when: >-
-        class == '' && !served && controllersInSight.size() > 0 && controllersInSight.all(c, c.flagsKnown)
-        && (object.kind == 'Ingress' ? forNginx : otherControllers.size() == 0)
+        class == '' && !served && controllers.inSight.size() > 0 && controllers.inSight.all(c, c.flagsKnown)
+        && (object.kind == 'Ingress' ? nginx.serves(object) : otherControllers.inSight.size() == 0)
       field: >-
-        isIssuer ? solver.http01.ingress
-        : object.kind == 'Certificate' ? object.spec.issuerRef : object.metadata.annotations[requestKey]
+        issuers.isIssuer(object) ? solver.http01.ingress
+        : object.kind == 'Certificate' ? object.spec.issuerRef
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: >-
         No class is set in ${solverTitle} and no IngressClass is the default, so ingress-nginx will ignore the Ingress
         that answers the challenge unless a webhook gives it a class.
       fix: >-
-        Write "${solverClassField}: ${likeliestClass}" under the solver's http01.ingress.
+        Write "${acme.solverClassField}: ${likeliestClass}" under the solver's http01.ingress.
     - name: field-too-new
       action: warn
       kinds: [Issuer, ClusterIssuer]
-      when: has(solver.http01.ingress.ingressClassName) && inVersions(certManagerVersion, '..1.11')
+      when: has(solver.http01.ingress.ingressClassName) && inVersions(certManager.version, '..1.11')
       field: solver.http01.ingress.ingressClassName
-      message: cert-manager ${certManagerVersion} does not know ingressClassName, which came with 1.12.
+      message: cert-manager ${certManager.version} does not know ingressClassName, which came with 1.12.
       fix: 'Write "class: ${solver.http01.ingress.ingressClassName}" instead.'
     - name: other-controller
       action: warn
       kinds: [Ingress]
       let:
         override: >-
-          inVersions(certManagerVersion, '1.20.0..') ? solverClassNameKey + ': ' + ownClass
-          : editInPlaceKey + ': "true"'
+          inVersions(certManager.version, '1.20.0..') ? acme.solverClassNameKey + ': ' + ownClass
+          : acme.editInPlaceKey + ': "true"'
       # An internal Ingress is often proved through the public controller, with split DNS.
       when: >-
         class != '' && ownClass != '' && class != ownClass && (served || reason == '')
-        && (servingControllers.size() > 0 ? !servingControllers.exists(c, takesClass(c, route))
-            : served && ownClassController != '' && !forNginx)
+        && (serving.controllersOf(object).size() > 0
+          ? !serving.controllersOf(object).exists(c, serving.takesClass(c, route))
+          : served && classes.ownController(object) != '' && !nginx.serves(object))
         && !ownClass.matches('intern|private|intra|vpn|lan$|tailscale')
-      field: object.metadata.annotations[requestKey]
+      field: object.metadata.annotations[certificates.requestKey(object)]
       message: >-
         This Ingress has class ${ownClass}, but ${solverTitle} has ${class}, so the challenge is answered by a
         controller that the host probably does not lead to.

@@ -9,19 +9,25 @@ spec:
     name is doubted only if it is that of a class.
   symptom: The Challenge stays pending with "Error presenting challenge", which says that the Ingress was "not found"
   kinds: [Issuer, ClusterIssuer, Ingress, Certificate]
+  imports: [acme, caps, certificates, classes, controllers, issuers, meta, neighbours]
   for:
-    solver: ingressSolvers.filter(s, s.http01.ingress.?name.orValue('') != '')
+    solver: acme.ingressSolvers(object).filter(s, s.http01.ingress.?name.orValue('') != '')
   let:
+    issuerTitle: issuers.title(object)
     name: solver.http01.ingress.name
     isClass: >-
-      name == 'nginx' || classControllerOf(name) != '' || controllersInSight.exists(c, c.flags['ingress-class'] == name)
+      name == 'nginx' || classes.controllerOf(name) != ''
+      || controllers.inSight.exists(c, c.flags['ingress-class'] == name)
     present: >-
-      cluster.find('ingresses', object.kind == 'ClusterIssuer' ? 'all' : 'in ' + request.namespace)
-    classSetting: "solverClassField + ': ' + (isClass ? name : likeliestClass)"
-    overridden: editsInPlace || overridesSolver || solverClassKey in annotations || solverClassNameKey in annotations
+      object.kind == 'ClusterIssuer' ? cluster.find('neighbours.all')
+      : cluster.find('neighbours.byNamespace', request.namespace)
+    classSetting: "acme.solverClassField + ': ' + (isClass ? name : acme.likeliestClass(object))"
+    overridden: >-
+      acme.editsInPlace(object) || acme.overridesSolver(object) || acme.solverClassKey in meta.annotations(object)
+      || acme.solverClassNameKey in meta.annotations(object)
   when: >-
-    !overridden && !(object.kind == 'Ingress' && name == ownName) && (isClass || !isIssuer)
-    && present.size() <= 1000 && !present.exists(n, n.id.endsWith('/' + name))
+    !overridden && !(object.kind == 'Ingress' && name == meta.name(object)) && (isClass || !issuers.isIssuer(object))
+    && present.size() <= 1000 && !present.exists(n, n.name == name)
   rules:
     - name: class-as-name
       action: warn
@@ -35,8 +41,11 @@ spec:
       let:
         hint: >-
           isClass ? ' That is the name of a class.'
-          : didYouMean(name, firstFew(present).map(n, n.id.split('/')[1]) + (object.kind == 'Ingress' ? [ownName] : []))
-      field: "object.kind == 'Certificate' ? object.spec.issuerRef : object.metadata.annotations[requestKey]"
+          : didYouMean(name,
+            caps.firstFew(present).map(n, n.name) + (object.kind == 'Ingress' ? [meta.name(object)] : []))
+      field: >-
+        object.kind == 'Certificate' ? object.spec.issuerRef
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: >-
         The solver of ${issuerTitle} adds the challenge to an Ingress called ${name}, and namespace ${request.namespace}
         has none.${hint}

@@ -10,25 +10,27 @@ spec:
   symptom: >-
     The Challenge stays pending: "propagation check failed" with "wrong status code '404', expected '200'", and the
     controller logs no request
+  imports: [acme, caps, certificates, challenges, classes, ingress, meta, neighbours, services]
   let:
-    doors: firstFew(cluster.seen('services', 'port-80 ' + request.namespace))
+    doors: caps.firstFew(cluster.seen('services.port80ByNamespace', request.namespace))
   rules:
     - name: application-exposed
       action: warn
       kinds: [Service]
       let:
         candidates: >-
-          firstFew(cluster.seen('ingresses', 'service ' + request.namespace + '/' + ownName))
-          + firstFew(cluster.seen('ingresses', 'issued ' + request.namespace))
-          + firstFew(cluster.seen('certificatesBySecret', 'in ' + request.namespace))
-            .map(c, [?cluster.seen('ingresses', 'secret ' + request.namespace + '/' + c.secret).first()]).flatten()
+          caps.firstFew(cluster.seen('neighbours.byService', request.namespace + '/' + meta.name(object)))
+          + caps.firstFew(cluster.seen('neighbours.issuedByNamespace', request.namespace))
+          + caps.firstFew(cluster.seen('certificates.writtenByNamespace', request.namespace))
+              .map(c, [?cluster.seen('neighbours.byTlsSecret', request.namespace + '/' + c.secret).first()]).flatten()
         bypassed: >-
-          candidates.filter(n, n.tls.size() > 0 && bypassesIngress(serviceSummary, n) && httpSolversOf(n).size() > 0)
-        ingress: bypassed[0]
-      when: offersPort80(serviceSummary) && bypassed.size() > 0
-      field: 'serviceSummary.externalIPs ? object.spec.externalIPs : object.spec.type'
+          candidates.filter(n, n.tls.size() > 0 && challenges.bypassesIngress(services.summary(object), n)
+            && challenges.httpSolversOf(n).size() > 0)
+        user: bypassed[0]
+      when: services.offersPort80(services.summary(object)) && bypassed.size() > 0
+      field: 'services.summary(object).externalIPs ? object.spec.externalIPs : object.spec.type'
       message: >-
-        This Service opens port 80 straight to the pods behind Ingress ${ingress.id}. If the host's traffic comes in
+        This Service opens port 80 straight to the pods behind Ingress ${user.id}. If the host's traffic comes in
         here, the controller never sees it, and cert-manager's HTTP-01 challenge cannot be answered.
       fix: Make this a plain ClusterIP Service, and send ports 80 and 443 to the Service of the ingress controller.
     - name: backend-exposed
@@ -36,11 +38,16 @@ spec:
       kinds: [Ingress]
       let:
         bypasses: >-
-          doors.filter(service, bypassesController(service, ownRoute, distinctServices.map(b, b.?name.orValue(''))))
+          doors.filter(service, challenges.bypassesController(service, classes.ownRoute(object),
+            ingress.distinctServices(object).map(b, b.?name.orValue(''))))
         door: bypasses[0]
-        solvers: 'asksForCertificates ? ingressSolvers : httpSolversOfSecrets(request.namespace, tlsEntries)'
+        solvers: >-
+          certificates.areAskedFor(object) ? acme.ingressSolvers(object)
+          : challenges.httpSolversOfSecrets(request.namespace, ingress.tlsEntries(object))
       when: doors.size() > 0 && solvers.size() > 0 && bypasses.size() > 0
-      field: 'asksForCertificates ? object.metadata.annotations[requestKey] : object.spec.tls'
+      field: >-
+        certificates.areAskedFor(object) ? object.metadata.annotations[certificates.requestKey(object)]
+        : object.spec.tls
       message: >-
         Service ${door.name} opens port 80 straight to the pods behind this Ingress. If the host's traffic comes in
         there, the controller never sees it, and cert-manager's HTTP-01 challenge cannot be answered.
@@ -51,13 +58,16 @@ spec:
       kinds: [Certificate]
       let:
         users: >-
-          firstFew(cluster.seen('ingresses', 'secret ' + request.namespace + '/' + object.?spec.secretName.orValue('')))
-        ingress: users.filter(n, doors.exists(service, bypassesIngress(service, n)))[0]
-        door: doors.filter(service, bypassesIngress(service, ingress))[0]
-      when: ingressSolvers.size() > 0 && users.exists(n, doors.exists(service, bypassesIngress(service, n)))
+          caps.firstFew(cluster.seen('neighbours.byTlsSecret',
+            request.namespace + '/' + object.?spec.secretName.orValue('')))
+        user: users.filter(n, doors.exists(service, challenges.bypassesIngress(service, n)))[0]
+        door: doors.filter(service, challenges.bypassesIngress(service, user))[0]
+      when: >-
+        acme.ingressSolvers(object).size() > 0
+        && users.exists(n, doors.exists(service, challenges.bypassesIngress(service, n)))
       field: object.spec.issuerRef
       message: >-
-        Service ${door.name} opens port 80 straight to the pods behind Ingress ${ingress.id}. If the host's traffic
+        Service ${door.name} opens port 80 straight to the pods behind Ingress ${user.id}. If the host's traffic
         comes in there, the controller never sees it, and cert-manager's HTTP-01 challenge cannot be answered.
       fix: >-
         Make ${door.name} a plain ClusterIP Service, and send ports 80 and 443 to the Service of the ingress controller.

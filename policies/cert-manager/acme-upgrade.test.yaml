@@ -31,7 +31,7 @@ cases:
     setState: { ClusterIssuer/acme: { spec.acme.solvers: [{ dns01: {} }] } }
     expect: []
   - name: it runs already, so the issuer has the finding
-    set: { status.observedGeneration: 1 }
+    origin: stored
     expect: []
   - name: a strict controller beside cert-manager 1.19
     object: *controller

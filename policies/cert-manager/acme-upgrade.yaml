@@ -10,21 +10,24 @@ spec:
   symptom: >-
     "Error presenting challenge" with "path /.well-known/acme-challenge/... cannot be used with pathType Exact"
   kinds: [Deployment, DaemonSet]
+  imports: [acme, caps, cert-manager, config, controllers, serving]
   let:
     routes: >-
-      (firstFew(cluster.list('ClusterIssuer')) + firstFew(cluster.list('Issuer')))
-        .map(issuer, issuer.?spec.acme.solvers.orValue([])).flatten()
-        .filter(solver, solver.?http01.ingress.hasValue()).map(solver, solverRoute(solver))
+      (caps.firstFew(cluster.list('ClusterIssuer')) + caps.firstFew(cluster.list('Issuer')))
+        .map(issuer, issuer.?spec.acme.solvers.orValue([])).flatten().filter(solver, solver.?http01.ingress.hasValue())
+        .map(solver, acme.solverRoute(object, solver))
   rules:
     - name: cert-manager-too-new
       action: warn
       for:
-        container: certManagerContainers
+        container: certManager.containers(object)
       let:
-        arriving: describeCertManager(container)
-        refusing: controllersInSight.filter(c, refusesDotsInPaths(c) && routes.exists(route, takesClass(c, route)))
-        controller: controllerTitle(refusing[0])
-      when: arriving.sendsExactPaths && !isScanned && refusing.size() > 0
+        arriving: certManager.describe(object, container)
+        refusing: >-
+          controllers.inSight.filter(c,
+            config.refusesDotsInPaths(c) && routes.exists(route, serving.takesClass(c, route)))
+        controller: controllers.title(refusing[0])
+      when: arriving.sendsExactPaths && request.origin != 'stored' && refusing.size() > 0
       field: container.image
       message: >-
         cert-manager ${arriving.version} answers challenges at an Exact path, and the webhook of ${controller} refuses
@@ -35,14 +38,14 @@ spec:
     - name: controller-too-strict
       action: warn
       for:
-        controller: controllerContainers
+        controller: controllers.containers(object)
       let:
-        arriving: controllerSummary(controller)
+        arriving: controllers.summary(object, controller)
       when: >-
-        certManager.?sendsExactPaths.orValue(false) && !isScanned && refusesDotsInPaths(arriving)
-        && routes.exists(route, takesClass(arriving, route))
+        certManager.installed.?sendsExactPaths.orValue(false) && request.origin != 'stored'
+        && config.refusesDotsInPaths(arriving) && routes.exists(route, serving.takesClass(arriving, route))
       field: controller.container.image
       message: >-
         The webhook of controller ${controller.version} refuses the dot in /.well-known in an Exact path, where
-        cert-manager ${certManagerVersion} answers challenges.
+        cert-manager ${certManager.version} answers challenges.
       fix: 'Use controller 1.12.6, 1.13.2 or later, or set strict-validate-path-type: "false" in its ConfigMap.'

@@ -6,24 +6,35 @@ spec:
   summary: cert-manager must be able to read what the annotations of an Ingress ask for.
   symptom: No Certificate appears; at most the Ingress gets a BadConfig event
   kinds: [Ingress]
+  imports: [acme, cert-manager, certificate-annotations, certificates, ingress, issuers, meta, secret-sources]
   let:
-    keys: annotationKeys.filter(key, key in certManagerAnnotations)
-    strays: annotationKeys.filter(key, !(key in certManagerAnnotations) && isCertManagerLike(key))
+    annotations: meta.annotations(object)
+    requestKey: certificates.requestKey(object)
+    issuerTitle: issuers.title(object)
+    keys: meta.annotationKeys(object).filter(key, key in certificateAnnotations.certManagerAnnotations)
+    strays: >-
+      meta.annotationKeys(object)
+        .filter(key,
+          !(key in certificateAnnotations.certManagerAnnotations) && certificateAnnotations.isCertManagerLike(key))
     withClusterIssuer: >-
-      keys.filter(key, key in [issuerKey, 'cert-manager.io/issuer-kind', 'cert-manager.io/issuer-group'])
-    overrides: keys.filter(key, key in [solverClassKey, solverClassNameKey] || (key == editInPlaceKey && editsInPlace))
-  when: annotationKeys.exists(key, key.contains('cert') || key == tlsAcmeKey)
+      keys.filter(key, key in [certificates.issuerKey, 'cert-manager.io/issuer-kind', 'cert-manager.io/issuer-group'])
+    overrides: >-
+      keys.filter(key, key in [acme.solverClassKey, acme.solverClassNameKey]
+        || (key == acme.editInPlaceKey && acme.editsInPlace(object)))
+  when: meta.annotationKeys(object).exists(key, key.contains('cert') || key == certificates.tlsAcmeKey)
   rules:
     - name: misspelt
       action: warn
       for:
         key: strays
       let:
-        name: nearest(annotationName(key), certManagerAnnotations.map(other, annotationName(other)))
+        name: nearest(meta.keyName(key), certificateAnnotations.certManagerAnnotations.map(other, meta.keyName(other)))
         meant: "(name.value().startsWith('http01-') ? 'acme.' : '') + 'cert-manager.io/' + name.value()"
         since: >-
           key.startsWith('certmanager.k8s.io/') ? ', as it has since 0.11' : ''
-      when: name.hasValue() && !(meant in annotations) && !(meant in [issuerKey, clusterIssuerKey] && namesAnIssuer)
+      when: >-
+        name.hasValue() && !(meant in annotations)
+        && !(meant in [certificates.issuerKey, certificates.clusterIssuerKey] && certificates.namesAnIssuer(object))
       field: object.metadata.annotations[key]
       message: cert-manager ignores ${key}${since}.
       fix: Rename it to ${meant}.
@@ -31,40 +42,44 @@ spec:
       action: warn
       let:
         extra: withClusterIssuer[0]
-      when: clusterIssuerKey in annotations && withClusterIssuer.size() > 0
+      when: certificates.clusterIssuerKey in annotations && withClusterIssuer.size() > 0
       field: object.metadata.annotations[withClusterIssuer[0]]
-      message: cert-manager makes no certificate for an Ingress that has ${extra} beside ${clusterIssuerKey}.
-      fix: Keep ${clusterIssuerKey} alone for a ClusterIssuer. For any other kind, use ${issuerKey} instead of it.
+      message: >-
+        cert-manager makes no certificate for an Ingress that has ${extra} beside ${certificates.clusterIssuerKey}.
+      fix: >-
+        Keep ${certificates.clusterIssuerKey} alone for a ClusterIssuer. For any other kind, use
+        ${certificates.issuerKey} instead of it.
     - name: no-issuer
       action: warn
       let:
         problem: >-
-          namesAnIssuer ? 'is empty'
+          certificates.namesAnIssuer(object) ? 'is empty'
           : 'asks for the default issuer, but no cert-manager runs with --default-issuer-name'
       when: >-
-        namesAnIssuer ? ownIssuerRef.name == ''
-        : asksForCertificates && strays.size() == 0 && wantedIssuer.name == ''
-          && (certManager.hasValue() ? !certManager.value().hasConfigFile
-              : cluster.list('ClusterIssuer').size() + cluster.list('Issuer', request.namespace).size() == 0)
-          && tlsEntries.exists(entry, has(entry.secretName)
-            && isSecretMissing(request.namespace + '/' + entry.secretName))
+        certificates.namesAnIssuer(object) ? certificates.ownIssuerRef(object).name == ''
+        : certificates.areAskedFor(object) && strays.size() == 0 && issuers.wantedBy(object).name == ''
+          && (certManager.installed.hasValue() ? !certManager.installed.value().hasConfigFile
+            : cluster.list('ClusterIssuer').size() + cluster.list('Issuer', request.namespace).size() == 0)
+          && ingress.tlsEntries(object)
+              .exists(entry,
+                has(entry.secretName) && secretSources.isMissing(request.namespace + '/' + entry.secretName))
       field: object.metadata.annotations[requestKey]
       message: ${requestKey} ${problem}, so no certificate is made.
-      fix: 'Name the issuer, as in "${clusterIssuerKey}: letsencrypt".'
+      fix: 'Name the issuer, as in "${certificates.clusterIssuerKey}: letsencrypt".'
     - name: invalid-value
       action: warn
       for:
-        key: 'asksForCertificates ? keys : []'
+        key: 'certificates.areAskedFor(object) ? keys : []'
       let:
-        wants: certManagerValueWanted(key, annotations[key])
+        wants: certificateAnnotations.valueWanted(object, key, annotations[key])
         days: annotations[key].find('^[1-9][0-9]{0,3}d$').replace('d', '')
         mended: >-
-          has(certManagerAnnotations[key].atLeast) && days != '' ? optional.of(string(int(days) * 24) + 'h')
-          : certManagerAnnotations[key].?oneOf.orValue([])
-            .filter(v, v.lowerAscii() == annotations[key].lowerAscii())[?0]
+          has(certificateAnnotations.certManagerAnnotations[key].atLeast) && days != ''
+            ? optional.of(string(int(days) * 24) + 'h')
+          : certificateAnnotations.certManagerAnnotations[key].?oneOf.orValue([])
+              .filter(v, v.lowerAscii() == annotations[key].lowerAscii())[?0]
         written: annotations[key]
-        outcome: >-
-          key == editInPlaceKey ? 'It is read as false.' : 'cert-manager then makes no certificate.'
+        outcome: "key == acme.editInPlaceKey ? 'It is read as false.' : 'cert-manager then makes no certificate.'"
         advice: mended.optMap(v, 'Set it to "' + v + '".').orValue('Correct the value, or remove the annotation.')
       when: wants != ''
       field: object.metadata.annotations[key]
@@ -75,12 +90,14 @@ spec:
     - name: too-new
       action: warn
       for:
-        key: keys.filter(key, has(certManagerAnnotations[key].since))
+        key: keys.filter(key, has(certificateAnnotations.certManagerAnnotations[key].since))
       let:
-        since: certManagerAnnotations[key].since
-      when: certManagerVersion != '' && !inVersions(certManagerVersion, certManagerAnnotations[key].since + '..')
+        since: certificateAnnotations.certManagerAnnotations[key].since
+      when: >-
+        certManager.version != ''
+        && !inVersions(certManager.version, certificateAnnotations.certManagerAnnotations[key].since + '..')
       field: object.metadata.annotations[key]
-      message: ${key} needs cert-manager ${since} or later, so ${certManagerVersion} ignores it.
+      message: ${key} needs cert-manager ${since} or later, so ${certManager.version} ignores it.
       symptom: The annotation has no effect
       fix: Upgrade cert-manager, or write a Certificate with that setting.
     - name: conflicting-solver-overrides
@@ -95,11 +112,11 @@ spec:
     - name: class-override-clash
       action: warn
       when: >-
-        overrides == [solverClassKey] && inVersions(certManagerVersion, '1.12.0..1.19.6')
-        && ingressSolvers.exists(solver, has(solver.http01.ingress.ingressClassName))
-      field: object.metadata.annotations[solverClassKey]
+        overrides == [acme.solverClassKey] && inVersions(certManager.version, '1.12.0..1.19.6')
+        && acme.ingressSolvers(object).exists(solver, has(solver.http01.ingress.ingressClassName))
+      field: object.metadata.annotations[acme.solverClassKey]
       message: >-
-        cert-manager ${certManagerVersion} adds this class to the ingressClassName that the solver of ${issuerTitle}
+        cert-manager ${certManager.version} adds this class to the ingressClassName that the solver of ${issuerTitle}
         has, and then refuses to have both.
       symptom: '"the fields ingressClassName and class cannot be set at the same time"'
       fix: >-

@@ -9,6 +9,10 @@ spec:
   symptom: >-
     Certificates are issued again and again until "too many certificates (5) already issued for this exact set of", or
     one stays at "IncorrectCertificate" with "Secret was issued for"
+  imports: [caps, certificates, meta, neighbours, wording]
+  let:
+    ownName: meta.name(object)
+    requestKey: certificates.requestKey(object)
   rules:
     - name: shared-with-certificate
       action: warn
@@ -18,9 +22,10 @@ spec:
         id: request.namespace + '/' + secret
         # An Ingress leaves a Certificate alone if that has the name of the Secret.
         rivals: >-
-          cluster.seen('certificatesBySecret', id).map(c, 'Certificate ' + c.name)
-          + (ownName == secret ? [] : firstFew(cluster.seen('ingresses', 'secret ' + id))
-              .filter(n, n.issuer != null && n.issuer.name != '').map(n, 'The Certificate of Ingress ' + n.id))
+          cluster.seen('certificates.bySecret', id).map(c, 'Certificate ' + c.name)
+          + (ownName == secret ? []
+            : caps.firstFew(cluster.seen('neighbours.byTlsSecret', id))
+                .filter(n, n.issuer != null && n.issuer.name != '').map(n, 'The Certificate of Ingress ' + n.id))
         rival: rivals[0]
         freeName: "ownName + (ownName + '-tls' == secret ? '-2-tls' : '-tls')"
       when: secret != '' && rivals.size() > 0
@@ -31,10 +36,10 @@ spec:
       action: warn
       kinds: [Ingress]
       for:
-        entry: 'namesAnIssuer ? completeTlsEntries : []'
+        entry: 'certificates.namesAnIssuer(object) ? certificates.completeTlsEntries(object) : []'
       let:
         others: >-
-          cluster.seen('certificatesBySecret', request.namespace + '/' + entry.secretName)
+          cluster.seen('certificates.bySecret', request.namespace + '/' + entry.secretName)
             .filter(c, c.name != entry.secretName)
         other: others[0]
       when: others.size() > 0
@@ -47,24 +52,25 @@ spec:
       action: warn
       kinds: [Ingress]
       for:
-        entry: 'namesAnIssuer ? completeTlsEntries : []'
+        entry: 'certificates.namesAnIssuer(object) ? certificates.completeTlsEntries(object) : []'
       let:
         id: request.namespace + '/' + entry.secretName
-        writers: cluster.seen('certificatesBySecret', id)
+        writers: cluster.seen('certificates.bySecret', id)
         # The Certificate of that name, or else the Ingresses that will have made it first.
         owners: >-
           writers.size() > 0
-          ? writers.filter(c, c.name == entry.secretName && c.ingress != ownName).map(c, {
-              'title': c.ingress != '' ? 'Ingress ' + request.namespace + '/' + c.ingress
-              : 'Certificate ' + c.name, 'names': c.names})
-          : firstFew(cluster.seen('ingresses', 'secret ' + id)).filter(n, n.issuer != null && !isOlderThan(n)).map(n, {
-              'title': 'Ingress ' + n.id,
-              'names': n.tls.filter(e, e.?secretName.orValue('') == entry.secretName).map(e, e.?hosts.orValue([]))
-                .flatten()})
+            ? writers.filter(c, c.name == entry.secretName && c.ingress != ownName)
+                .map(c, {'title': c.ingress != '' ? 'Ingress ' + request.namespace + '/' + c.ingress
+                  : 'Certificate ' + c.name,
+                  'names': c.names})
+          : caps.firstFew(cluster.seen('neighbours.byTlsSecret', id))
+              .filter(n, n.issuer != null && !neighbours.isOlderThan(object, n))
+              .map(n, {'title': 'Ingress ' + n.id, 'names': n.tls.filter(e,
+                e.?secretName.orValue('') == entry.secretName).map(e, e.?hosts.orValue([])).flatten()})
         left: entry.hosts.filter(host, !coversHost(owners[0].names, host))
         owner: owners[0]
-        covered: namesTitle(owners[0].names)
-        hosts: namesTitle(left)
+        covered: wording.namesTitle(owners[0].names)
+        hosts: wording.namesTitle(left)
         stem: left[0].replace('*', 'wildcard').replace('.', '-')
       when: owners.size() > 0 && left.size() > 0
       field: entry.secretName

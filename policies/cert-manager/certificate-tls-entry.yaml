@@ -7,17 +7,22 @@ spec:
   description: It takes the names from tls[].hosts, never from the rules.
   symptom: No Certificate appears; the Ingress gets a BadConfig event, "Skipped a TLS block"
   kinds: [Ingress]
+  imports: [annotations, caps, certificates, ingress, issuers, meta, neighbours, nginx, secret-sources, tls, wording]
   let:
-    someAreComplete: certifiedNames.size() > 0
+    namedHosts: ingress.namedHosts(object)
+    tlsEntries: ingress.tlsEntries(object)
+    requestKey: certificates.requestKey(object)
+    ownName: meta.name(object)
+    someAreComplete: certificates.names(object).size() > 0
     hostList: "'[' + (namedHosts.size() == 0 ? 'HOST' : namedHosts.join(', ')) + ']'"
-  when: (namesAnIssuer || wantsBuiltInIssuer) && !isCanary
+  when: (certificates.namesAnIssuer(object) || issuers.wantsBuiltIn(object)) && !annotations.isCanary(object)
   rules:
     - name: no-tls
       action: warn
       # Ingresses of one host often share their annotations, while one of them holds the tls entry.
       when: >-
-        tlsEntries.size() == 0 && !asksForPassthrough
-        && (namedHosts.size() == 0 || namedHosts.exists(host, cluster.seen('ingresses', 'tls ' + host).size() == 0))
+        tlsEntries.size() == 0 && !annotations.asksForPassthrough(object)
+        && (namedHosts.size() == 0 || namedHosts.exists(host, cluster.seen('neighbours.byTlsHost', host).size() == 0))
       field: object.spec.tls
       message: ${requestKey} has no effect, because this Ingress has no tls entry.
       symptom: No Certificate appears, and nothing says why
@@ -32,7 +37,8 @@ spec:
       # Beside complete entries, this is the way to bring a Secret that cert-manager should leave alone.
       when: >-
         entry.?hosts.orValue([]).size() == 0
-        && !(someAreComplete && has(entry.secretName) && !isSecretMissing(request.namespace + '/' + entry.secretName))
+        && !(someAreComplete && has(entry.secretName)
+          && !secretSources.isMissing(request.namespace + '/' + entry.secretName))
       field: entry.hosts
       value: '${mended}'
       message: This tls entry lists no hosts, so cert-manager skips it. It does not look at the rules.
@@ -48,7 +54,9 @@ spec:
         stem: entry.hosts[0].replace('*', 'wildcard').replace('.', '-')
       when: >-
         entry.?secretName.orValue('') == '' && entry.?hosts.orValue([]).size() > 0 && !isHalf
-        && !(someAreComplete && (!forNginx || entry.hosts.all(host, defaultCertificateCovers(nginx, host))))
+        && !(someAreComplete
+          && (!nginx.serves(object)
+            || entry.hosts.all(host, tls.defaultCertificateCovers(nginx.controller(object), host))))
       field: entry.secretName
       message: This tls entry has no secretName, so cert-manager skips it and ${host} gets the default certificate.
       fix: >-
@@ -68,17 +76,19 @@ spec:
       action: warn
       let:
         # A host of another domain, such as an internal one, may be meant for plain HTTP.
-        domain: certifiedNames[0].find('[.]?[^.]+[.][^.]+$')
+        domain: certificates.names(object)[0].find('[.]?[^.]+[.][^.]+$')
         listed: setOf(tlsEntries.map(entry, entry.?hosts.orValue([])).flatten().distinct())
         unlisted: >-
-          firstFew(namedHosts.filter(host, !(host in listed)))
+          caps.firstFew(namedHosts.filter(host, !(host in listed)))
             .filter(host, ('.' + host).endsWith(domain.startsWith('.') ? domain : '.' + domain)
-              && cluster.seen('ingresses', 'tls ' + host).size() == 0 && !defaultCertificateCovers(nginx, host))
-        hosts: namesTitle(unlisted)
+              && cluster.seen('neighbours.byTlsHost', host).size() == 0
+              && !tls.defaultCertificateCovers(nginx.controller(object), host))
+        hosts: wording.namesTitle(unlisted)
       # A listed host without a rule is a wildcard, or a typo that has a finding of its own.
       when: >-
-        namedHosts.size() > 1 && someAreComplete && nginxEndsTls && nginxValue('ssl-redirect') != 'false'
-        && unlisted.size() > 0 && tlsEntries.all(entry, has(entry.hosts)) && listed.all(host, host in ingressHostSet)
+        namedHosts.size() > 1 && someAreComplete && tls.nginxEndsTls(object)
+        && annotations.value(object, 'ssl-redirect') != 'false' && unlisted.size() > 0
+        && tlsEntries.all(entry, has(entry.hosts)) && listed.all(host, host in ingress.hostSet(object))
       field: object.spec.tls
       message: No tls entry lists ${hosts}, so cert-manager leaves that out of the certificate.
       symptom: Browsers get the "Kubernetes Ingress Controller Fake Certificate" for that host

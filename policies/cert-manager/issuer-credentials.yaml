@@ -11,17 +11,18 @@ spec:
     The Challenge stays pending, with "empty credentials; perhaps you meant to enable ambient credentials?" or "ClientID
     was omitted without providing one of"
   kinds: [Issuer, ClusterIssuer]
+  imports: [cert-manager]
   for:
     solver: object.?spec.acme.solvers.orValue([])
-    provider: solver.?dns01.orValue({}).filter(name, name in dnsCredentialFields)
+    provider: solver.?dns01.orValue({}).filter(name, name in certManager.dnsCredentialFields)
   let:
     settings: solver.dns01[provider]
-    fields: dnsCredentialFields[provider]
-    flag: ambientFlags[object.kind].name
-    installed: cluster.seen('ambientCredentialKinds', 'all')
+    fields: certManager.dnsCredentialFields[provider]
+    flag: certManager.ambientFlags[object.kind].name
+    installed: cluster.seen('certManager.ambientCredentialKinds')
     allowed: >-
       installed.size() > 0 ? installed.exists(kinds, object.kind in kinds)
-      : ambientFlags[object.kind].default || cluster.find('ambientCredentialKinds', 'all').size() > 0
+      : certManager.ambientFlags[object.kind].default || cluster.find('certManager.ambientCredentialKinds').size() > 0
     alternative: "object.kind == 'Issuer' ? 'Make this a ClusterIssuer, give' : 'Give'"
     credentials: fields[0]
   rules:

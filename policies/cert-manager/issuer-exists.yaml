@@ -8,20 +8,22 @@ spec:
     The Certificate stays "Issuing certificate as Secret does not exist", and its CertificateRequest says 'Referenced
     "Issuer" not found' or 'Referenced "ClusterIssuer" not found'
   kinds: [Ingress, Certificate]
+  imports: [certificates, issuers, wording]
   let:
+    wantedIssuer: issuers.wantedBy(object)
     name: wantedIssuer.name
     isKnownKind: wantedIssuer.kind in ['Issuer', 'ClusterIssuer']
     otherKind: "wantedIssuer.kind == 'Issuer' ? 'ClusterIssuer' : 'Issuer'"
     isOtherKind: >-
-      issuerFor({'name': name, 'kind': otherKind, 'group': 'cert-manager.io'}, request.namespace).hasValue()
+      issuers.named({'name': name, 'kind': otherKind, 'group': 'cert-manager.io'}, request.namespace).hasValue()
     candidates: >-
       cluster.list('ClusterIssuer').map(i, i.metadata.name)
       + cluster.list('Issuer', request.namespace).map(i, i.metadata.name)
     hint: >-
-      cluster.seen('issuerNamespaces', name)[?0]
+      cluster.seen('issuers.namespacesByName', name)[?0]
         .optMap(ns, ' The Issuer of that name in ' + ns + ' serves only its own namespace.')
-          .orValue(didYouMean(name, candidates))
-  when: wantsBuiltInIssuer && !issuerInUse.hasValue()
+        .orValue(didYouMean(name, candidates))
+  when: issuers.wantsBuiltIn(object) && !issuers.inUse(object).hasValue()
   rules:
     - name: wrong-kind
       action: warn
@@ -31,10 +33,13 @@ spec:
         article: >-
           otherKind == 'Issuer' ? 'an' : 'a'
         advice: >-
-          object.kind == 'Certificate' ? 'Write "kind: ' + otherKind + '" in issuerRef.' : 'Use the annotation "'
-          + (otherKind == 'Issuer' ? issuerKey : clusterIssuerKey) + ': ' + name + '" instead.'
+          object.kind == 'Certificate' ? 'Write "kind: ' + otherKind + '" in issuerRef.'
+          : 'Use the annotation "' + (otherKind == 'Issuer' ? certificates.issuerKey : certificates.clusterIssuerKey)
+            + ': ' + name + '" instead.'
       when: isKnownKind && isOtherKind
-      field: "object.kind == 'Certificate' ? object.spec.issuerRef.kind : object.metadata.annotations[requestKey]"
+      field: >-
+        object.kind == 'Certificate' ? object.spec.issuerRef.kind
+        : object.metadata.annotations[certificates.requestKey(object)]
       value: '${mended}'
       message: This asks for the ${wantedIssuer.kind} ${name}, but ${name} is ${article} ${otherKind}.
       fix: ${advice}
@@ -48,12 +53,14 @@ spec:
         meantKind: "meant in clusterWide ? 'ClusterIssuer' : 'Issuer'"
         reference: >-
           object.kind == 'Certificate' ? 'issuerRef: {kind: ' + meantKind + ', name: ' + meant + '}'
-          : (meantKind == 'Issuer' ? issuerKey : clusterIssuerKey) + ': ' + meant
+          : (meantKind == 'Issuer' ? certificates.issuerKey : certificates.clusterIssuerKey) + ': ' + meant
         alternative: >-
           candidates.size() == 0 ? ', with spec.acme for public names or "spec: {selfSigned: {}}" for a trial'
-          : ', or use one that exists (' + namesTitle(candidates) + '), as in "' + reference + '"'
+          : ', or use one that exists (' + wording.namesTitle(candidates) + '), as in "' + reference + '"'
       when: isKnownKind && !isOtherKind
-      field: "object.kind == 'Certificate' ? object.spec.issuerRef.name : object.metadata.annotations[requestKey]"
+      field: >-
+        object.kind == 'Certificate' ? object.spec.issuerRef.name
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: There is no ${wantedIssuer.kind} ${name}${where}.${hint}
       fix: Create the ${wantedIssuer.kind} ${name}${where}${alternative}.
     - name: unknown-kind

@@ -5,20 +5,23 @@ metadata:
 spec:
   summary: An issuer must be what the Ingresses and Certificates that name it need.
   kinds: [Issuer, ClusterIssuer]
+  imports: [acme, issuers, meta]
   let:
+    ownName: meta.name(object)
     otherKind: "object.kind == 'Issuer' ? 'ClusterIssuer' : 'Issuer'"
+    key: issuers.userKey(object.kind, request.namespace, ownName)
   rules:
     - name: wanted-as-other-kind
       action: warn
       let:
         wanted: "{'name': ownName, 'kind': otherKind, 'group': 'cert-manager.io'}"
         waiting: >-
-          firstFew(cluster.seen('issuerUsers', otherKind + '/' + ownName)).filter(user,
-            (object.kind == 'ClusterIssuer' || user.namespace == request.namespace)
-            && !issuerFor(wanted, user.namespace).hasValue())
-        user: waiting[0]
+          cluster.seen('issuers.usersByKindAndName', otherKind + '/' + ownName)
+            .findFirst(user, (object.kind == 'ClusterIssuer' || user.namespace == request.namespace)
+              && !issuers.named(wanted, user.namespace).hasValue())
+        user: waiting.value()
       # If something uses it as it is, the fault lies with the others, which have findings of their own.
-      when: waiting.size() > 0 && cluster.seen('issuerUsers', object.kind + '/' + ownName).size() == 0
+      when: waiting.hasValue() && cluster.seen('issuers.users', key).size() == 0
       field: object.kind
       message: ${user.title} waits for the ${otherKind} ${ownName}, and this ${object.kind} does not count as that.
       symptom: The CertificateRequest says 'Referenced "Issuer" not found' or 'Referenced "ClusterIssuer" not found'
@@ -27,12 +30,11 @@ spec:
       action: warn
       let:
         stranded: >-
-          firstFew(cluster.seen('issuerUsers', 'wildcard ' + object.kind + '/' + ownName))
-            .filter(user, object.kind == 'ClusterIssuer' || user.namespace == request.namespace)
-            .map(user, user.wildcards.filter(name, !solverFor(acmeSolvers, name, user.labels).hasValue())
-              .map(name, user.title + ' needs the wildcard ' + name)).flatten()
+          cluster.seen('issuers.wildcardUsers', key)
+            .map(user, user.wildcards.filter(name, !acme.solverFor(acme.solvers(object), name, user.labels).hasValue())
+                .map(name, user.title + ' needs the wildcard ' + name)).flatten()
         first: stranded[0]
-      when: usesAcme && acmeSolvers.size() > 0 && stranded.size() > 0
+      when: acme.isUsed(object) && acme.solvers(object).size() > 0 && stranded.size() > 0
       field: object.spec.acme.solvers
       message: ${first}, which only DNS-01 can prove, and this issuer has no dns01 solver for it.
       symptom: The Order stays pending with "no configured challenge solvers can be used for this challenge"
@@ -40,12 +42,12 @@ spec:
     - name: refused-name
       action: warn
       let:
-        users: >-
-          firstFew(cluster.seen('issuerUsers', 'refused ' + object.kind + '/' + ownName))
-            .filter(user, object.kind == 'ClusterIssuer' || user.namespace == request.namespace)
+        users: cluster.seen('issuers.refusedUsers', key)
         user: users[0]
       # Once the issuer is there, the fault is the user's alone.
-      when: request.operation == 'CREATE' && !has(object.status) && usesAcme && usesLetsEncrypt && users.size() > 0
+      when: >-
+        request.operation == 'CREATE' && request.origin != 'stored' && acme.isUsed(object)
+        && acme.usesLetsEncrypt(object) && users.size() > 0
       field: object.spec.acme.server
       message: ${user.title} waits for this issuer, but Let's Encrypt will not certify ${user.refusal}.
       symptom: The Order fails with "urn:ietf:params:acme:error:rejectedIdentifier"

@@ -10,26 +10,28 @@ spec:
   symptom: >-
     The issuer is not Ready, or the Challenge stays pending, with 'secret "..." not found' or "Error getting keypair for
     CA issuer"
+  imports: [certificates, issuer-secrets, meta, secret-sources, secrets, wording]
   let:
-    homes: "object.kind == 'Issuer' ? [request.namespace] : clusterIssuerNamespaces"
+    ownName: meta.name(object)
+    homes: "object.kind == 'Issuer' ? [request.namespace] : issuerSecrets.clusterIssuerNamespaces"
   rules:
     - name: missing
       action: warn
       kinds: [Issuer, ClusterIssuer]
       for:
-        use: issuerSecrets
+        use: issuerSecrets.uses(object)
       let:
         home: homes[0]
-        writer: cluster.seen('certificatesBySecret', '*/' + use.name).first()
+        writer: cluster.seen('certificates.bySecretName', use.name).first()
         hint: >-
           writer.optMap(c, ' Certificate ' + c.name + ' writes it in namespace ' + c.namespace + '.')
-            .orValue(secretHint(home + '/' + use.name))
+            .orValue(secrets.hint(home + '/' + use.name))
         advice: >-
           writer.hasValue() ? 'Move that Certificate to namespace ' + home + '.'
           : 'Correct the name, or run: kubectl create secret ' + (use.field == 'secretName'
             ? 'tls ' + use.name + ' -n ' + home + ' --cert=tls.crt --key=tls.key'
             : 'generic ' + use.name + ' -n ' + home + ' --from-file=' + use.keys[?0].orValue('KEY') + '=FILE')
-      when: homes.all(ns, isSecretMissing(ns + '/' + use.name))
+      when: homes.all(ns, secretSources.isMissing(ns + '/' + use.name))
       field: use.holder[use.field]
       message: This ${object.kind} reads Secret ${use.name} from namespace ${home}, where there is none.${hint}
       fix: ${advice}
@@ -37,17 +39,17 @@ spec:
       action: warn
       kinds: [Issuer, ClusterIssuer]
       for:
-        use: issuerSecrets
-        secret: cluster.seen('secrets', homes[0] + '/' + use.name)
+        use: issuerSecrets.uses(object)
+        secret: cluster.seen('secrets.byId', homes[0] + '/' + use.name)
       let:
         absent: use.keys.filter(key, !(key in secret.keys))
         home: homes[0]
         key: absent[0]
-        keysSeen: keysTitle(secret.keys)
+        keysSeen: wording.keysTitle(secret.keys)
         orRename: >-
           use.field != 'name' || secret.keys.size() == 0 ? ''
           : ', or write "key: ' + nearest(key, secret.keys).orValue(secret.keys[0]) + '" here'
-      when: absent.size() > 0 && cluster.seen('certificatesBySecret', homes[0] + '/' + use.name).size() == 0
+      when: absent.size() > 0 && cluster.seen('certificates.bySecret', homes[0] + '/' + use.name).size() == 0
       field: "use.field == 'name' ? use.holder.key : use.holder.secretName"
       message: Secret ${home}/${use.name} has no key ${key}; it has ${keysSeen}.
       symptom: The issuer is not Ready, or the Challenge stays pending, with "specified key" and "not found in secret"
@@ -56,10 +58,12 @@ spec:
       action: warn
       kinds: [Secret]
       let:
-        readers: cluster.seen('clusterIssuersBySecret', ownName)
+        readers: cluster.seen('issuerSecrets.clusterIssuersBySecret', ownName)
         reader: readers[0]
         home: homes[0]
-      when: readers.size() > 0 && !(request.namespace in homes) && homes.all(ns, isSecretMissing(ns + '/' + ownName))
+      when: >-
+        readers.size() > 0 && !(request.namespace in homes)
+        && homes.all(ns, secretSources.isMissing(ns + '/' + ownName))
       field: object.metadata.namespace
       message: >-
         ClusterIssuer ${reader} waits for a Secret ${ownName}, but reads it from namespace ${home}, not from

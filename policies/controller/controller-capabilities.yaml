@@ -9,8 +9,9 @@ spec:
     dropped it. The chroot image needs SYS_CHROOT in the same way.
   consequence: would not start
   kinds: [Workload]
+  imports: [command-lines, controllers, images]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     security: effectiveSecurity(podSpec, container)
@@ -22,7 +23,7 @@ spec:
     added: container.?securityContext.?capabilities.?add.orValue([])
     firstOpenPort: >-
       podSpec.?securityContext.?sysctls.orValue([]).filter(s, s.name == 'net.ipv4.ip_unprivileged_port_start')
-        .map(s, portIn(s.value)).flatten().first().orValue(1024)
+        .map(s, commandLines.portIn(s.value)).flatten().first().orValue(1024)
     closedPorts: controller.boundPorts.filter(port, port < firstOpenPort).map(port, string(port))
     needed: added + lacking
     neededList: (added + lacking).join(', ')
@@ -34,7 +35,7 @@ spec:
       let:
         capabilities: lacking.join(' and ')
       when: size(lacking) > 0 && filesCarryCapability
-      doubt: ${rebuildDoubt(controller)}
+      doubt: ${images.rebuildDoubt(controller)}
       field: container.securityContext.capabilities.add
       value: ${needed}
       message: >-
@@ -58,7 +59,7 @@ spec:
     - name: no-privilege-escalation
       action: warn
       let:
-        user: forVersion(controller.version, controllerUsers).value().user
+        user: forVersion(controller.version, images.controllerUsers).value().user
         asRoot: "has(security.runAsUser) ? security.runAsUser == 0 : user == 'root' && controller.family != 'bitnami'"
       when: >-
         !security.allowPrivilegeEscalation && inVersions(controller.version, '0.16.0..0.48.1')

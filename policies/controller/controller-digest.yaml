@@ -9,16 +9,17 @@ spec:
     release, the other policies judge that release.
   symptom: The controller logs another release than its tag names, and an upgrade has no effect
   kinds: [Workload]
+  imports: [controllers, digests, images]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     image: parseImage(controller.container.image)
-    pinned: releaseOfDigest(image.digest)
+    pinned: digests.releaseOf(image.digest)
     tagged: releaseIn(image.tag)
   rules:
     - name: tag-differs
       action: warn
-      when: pinned != '' && isControllerRelease(tagged) && tagged != pinned
+      when: pinned != '' && images.isRelease(tagged) && tagged != pinned
       field: controller.container.image
       message: The tag says ${tagged}, but the digest is that of ${pinned}, which is what will run.
       fix: >-

@@ -7,8 +7,9 @@ spec:
   description: It needs the Pod's name and namespace in its environment, and a token for the API server.
   consequence: would not start
   kinds: [Workload]
+  imports: [controllers, pods]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     env: container.?env.orValue([])
@@ -76,7 +77,8 @@ spec:
       action: deny
       let:
         absent: >-
-          ['name', 'instance', 'component'].map(part, 'app.kubernetes.io/' + part).filter(key, !(key in podLabels))
+          ['name', 'instance', 'component'].map(part, 'app.kubernetes.io/' + part)
+            .filter(key, !(key in pods.labels(object)))
         labels: absent.join(', ')
       when: controller.published && controller.version == '0.42.0' && size(absent) > 0
       field: podMeta.labels

@@ -6,16 +6,16 @@ spec:
   summary: The ingress-nginx controller exits when its flags contradict each other.
   consequence: would not start
   kinds: [Workload]
+  imports: [command-lines, controllers, flag-names]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     # An empty value counts as unset, and a variable that is known only at run time, or injected, may be empty.
     given: >-
-      controller.arguments.map(a, a.name).distinct().filter(name, hasFlag(name, controller.version))
-        .map(name, [?flagArgument(controller.arguments, name)]).flatten()
-        .filter(a, a.resolved && a.value != '' && size(a.undefinedVariables) == 0)
-        .transformMapEntry(_, a, {a.name: a})
+      controller.arguments.map(a, a.name).distinct().filter(name, flagNames.hasFlag(name, controller.version))
+        .map(name, [?commandLines.flagArgument(controller.arguments, name)]).flatten()
+        .filter(a, a.resolved && a.value != '' && size(a.undefinedVariables) == 0).transformMapEntry(_, a, {a.name: a})
   when: controller.published && controller.start == 'direct'
   rules:
     - name: mutually-exclusive

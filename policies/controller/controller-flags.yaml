@@ -9,33 +9,33 @@ spec:
     pasted in. Where the image may have flags of its own, an unknown one is only a warning.
   consequence: would not start
   kinds: [Workload]
+  imports: [controllers, flag-advice, flag-names, images]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     singleDashed: controller.arguments.filter(a, a.form == 'short' && a.name != 'v' && a.resolved)
     programMissing: >-
-      hasUpstreamFiles(controller) && inVersions(controller.version, ['..0.17.1', '0.22.0..'])
+      images.hasUpstreamFiles(controller) && inVersions(controller.version, ['..0.17.1', '0.22.0..'])
       && !controller.namesProgram && size(controller.arguments) > 0
-    flagListIsExact: controller.published && controller.family != 'rancher' && isControllerRelease(controller.version)
+    flagListIsExact: controller.published && controller.family != 'rancher' && images.isRelease(controller.version)
     singleDashedFlags: singleDashed.map(a, '-' + a.name).join(', ')
-    singleDashAdvice: singleDashed.map(a, flagAdvice(a, controller.version)).join(' ')
+    singleDashAdvice: singleDashed.map(a, flagAdvice.forName(a, controller.version)).join(' ')
   rules:
     - name: missing-program
       action: deny
       let:
-        mendedArgs: >-
-          [controllerProgram] + container.args
+        mendedArgs: '[controllers.controllerProgram] + container.args'
         firstArgument: container.args[0]
       when: programMissing
-      doubt: ${rebuildDoubt(controller)}
+      doubt: ${images.rebuildDoubt(controller)}
       field: container.args
       value: ${mendedArgs}
       message: >-
         args begins with ${firstArgument}, but it replaces the image's whole command, so that is taken for the program
         to run.
       symptom: 'CrashLoopBackOff, "[dumb-init] --flag: No such file or directory"'
-      fix: Put ${controllerProgram} first in args.
+      fix: Put ${controllers.controllerProgram} first in args.
 
     - name: command-in-one-piece
       action: warn
@@ -43,8 +43,8 @@ spec:
         pieces: (container.?command.orValue([]) + container.?args.orValue([]))[0].split(' ').filter(piece, piece != '')
         listName: "has(container.command) ? 'command' : 'args'"
       when: >-
-        controller.start == 'script' && controller.family != 'other'
-        && pieces[0] == controllerProgram && size(pieces) > 1
+        controller.start == 'script' && controller.family != 'other' && pieces[0] == controllers.controllerProgram
+        && size(pieces) > 1
       field: container[listName][0]
       message: >-
         A space does not split an element of ${listName}, so the program and its flags are taken for one file name.
@@ -75,12 +75,13 @@ spec:
       for:
         argument: controller.arguments
       let:
-        history: flagHistory(argument.name)
-        advice: flagAdvice(argument, controller.version)
-        renamed: underPresentName(container, argument, controller.version)
-      when: flagListIsExact && isUnknownFlag(argument, controller.version)
+        history: flagAdvice.history(argument.name)
+        advice: flagAdvice.forName(argument, controller.version)
+        renamed: flagNames.underPresentName(container, argument, controller.version)
+      when: flagListIsExact && flagAdvice.isUnknown(argument, controller.version)
       # A rebuild may add flags, but hardly one that is a slip for upstream's.
-      doubt: "${intendedFlag(argument.name, controller.version).hasValue() ? '' : rebuildDoubt(controller)}"
+      doubt: >-
+        ${flagAdvice.intended(argument.name, controller.version).hasValue() ? '' : images.rebuildDoubt(controller)}
       field: container[argument.list][argument.index]
       value: ${renamed}
       message: ${controller.title} has no flag --${argument.name}.${history}
@@ -92,12 +93,12 @@ spec:
       for:
         argument: controller.arguments
       let:
-        history: flagHistory(argument.name)
-        advice: flagAdvice(argument, controller.version)
+        history: flagAdvice.history(argument.name)
+        advice: flagAdvice.forName(argument, controller.version)
       # A vendor's build may add flags, so only a slip for one of upstream's counts there.
       when: >-
-        !flagListIsExact && isUnknownFlag(argument, controller.version)
-        && (controller.family == 'upstream' || intendedFlag(argument.name, controller.version).hasValue())
+        !flagListIsExact && flagAdvice.isUnknown(argument, controller.version)
+        && (controller.family == 'upstream' || flagAdvice.intended(argument.name, controller.version).hasValue())
       field: container[argument.list][argument.index]
       message: Upstream's controller has no flag --${argument.name} in this release.${history}
       symptom: 'CrashLoopBackOff, "unknown flag: --${argument.name}"'
@@ -109,14 +110,14 @@ spec:
         argument: controller.arguments
       when: >-
         controller.family != 'other' && argument.problem != '' && argument.resolved
-        && size(argument.undefinedVariables) == 0
-        && !isUnknownFlag(argument, controller.version) && (argument.form == 'long' || argument.name == 'v')
+        && size(argument.undefinedVariables) == 0 && !flagAdvice.isUnknown(argument, controller.version)
+        && (argument.form == 'long' || argument.name == 'v')
       let:
-        expected: flagTypeExamples[controllerFlags[argument.name].type]
+        expected: flagAdvice.flagTypeExamples[flagNames.controllerFlags[argument.name].type]
         found: >-
           argument.problem == 'missing' ? 'nothing'
           : argument.value.matches('^["\']') ? argument.value + ', quotes and all' : '"' + argument.value + '"'
-        advice: flagValueAdvice(argument)
+        advice: flagAdvice.forValue(argument)
       field: container[argument.list][argument.index]
       message: >-
         --${argument.name} needs ${expected.what}, but gets ${found}.

@@ -6,8 +6,9 @@ spec:
   summary: Some slips in the ingress-nginx controller's arguments lose a flag without any error.
   symptom: The controller starts, but behaves as if the flag were not there
   kinds: [Workload]
+  imports: [command-lines, controllers, flag-names]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
     argument: controller.arguments
   let:
     container: controller.container
@@ -17,7 +18,8 @@ spec:
     bare: written.substring(size(written.find('^[^A-Za-z0-9$]*')))
     before: controller.arguments.filter(a, a.position == argument.position - 1).first()
     followsSwitch: >-
-      before.optMap(a, controllerFlags[?a.name].?type == optional.of('bool') && !a.text.contains('=')).orValue(false)
+      before.optMap(a, flagNames.controllerFlags[?a.name].?type == optional.of('bool') && !a.text.contains('='))
+        .orValue(false)
   rules:
     - name: typographic-dash
       action: warn
@@ -36,7 +38,7 @@ spec:
           argument.form == 'ignored' ? 'Remove the lone -- before it.' : 'Write --' + bare
       when: >-
         (argument.form == 'plain' && pastedDashes == '' || argument.form == 'ignored')
-        && bare.split('=')[0] in controllerFlags
+        && bare.split('=')[0] in flagNames.controllerFlags
       field: container[argument.list][argument.index]
       message: >-
         "${written}" is ignored, because it ${reason}.
@@ -54,7 +56,7 @@ spec:
 
     - name: joined-flags
       action: warn
-      when: argument.name in controllerFlags && argument.problem == '' && argument.value.contains(' --')
+      when: argument.name in flagNames.controllerFlags && argument.problem == '' && argument.value.contains(' --')
       field: container[argument.list][argument.index]
       message: A space does not split an element of args, so --${argument.name} gets the value "${argument.value}".
       fix: Make each flag an element of its own.
@@ -65,8 +67,8 @@ spec:
       let:
         unquoted: argument.value.substring(1, size(argument.value) - 1)
       when: >-
-        controllerFlags[?argument.name].?type == optional.of('string') && argument.name != 'watch-namespace-selector'
-        && isQuoted(argument.value)
+        flagNames.controllerFlags[?argument.name].?type == optional.of('string')
+        && argument.name != 'watch-namespace-selector' && commandLines.isQuoted(argument.value)
       field: container[argument.list][argument.index]
       message: No shell reads args, so --${argument.name} gets ${argument.value}, quotes and all.
       symptom: The controller looks for a class or an object with quotes in its name
@@ -83,7 +85,8 @@ spec:
         advice: >-
           shellStyle != '' ? 'Write $(' + shellStyle.find('[A-Z0-9_]+') + ').'
           : 'Define ' + unset[0] + ' in env.' + didYouMean(unset[0], container.?env.orValue([]).map(e, e.name))
-      when: argument.name in controllerFlags && (shellStyle != '' && argument.problem == '' || size(unset) > 0)
+      when: >-
+        argument.name in flagNames.controllerFlags && (shellStyle != '' && argument.problem == '' || size(unset) > 0)
       field: container[argument.list][argument.index]
       message: >-
         --${argument.name} gets the literal text "${argument.value}", because ${reason}.

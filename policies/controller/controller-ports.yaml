@@ -5,8 +5,9 @@ metadata:
 spec:
   summary: The ingress-nginx controller listens where its flags say, whatever ports the pod declares.
   kinds: [Workload]
+  imports: [command-lines, controllers, flag-values]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     ports: container.?ports.orValue([])
@@ -18,7 +19,7 @@ spec:
         port: ports.filter(p, p.?name.orValue('') in ['http', 'https'])
       let:
         listening: controller.flags[port.name + '-port']
-      when: size(portIn(listening)) > 0 && !(port.containerPort in controller.boundPorts)
+      when: size(commandLines.portIn(listening)) > 0 && !(port.containerPort in controller.boundPorts)
       field: port.containerPort
       message: The port named ${port.name} is ${port.containerPort}, but the controller listens on ${listening}.
       symptom: Connection refused through the Service or the host port, although the pod is ready
@@ -27,7 +28,7 @@ spec:
     - name: probe-port-closed
       action: warn
       let:
-        healthPort: portIn(flagText(controller.arguments, 'healthz-port', '10254'))
+        healthPort: commandLines.portIn(commandLines.flagText(controller.arguments, 'healthz-port', '10254'))
         probes: >-
           [?container.?livenessProbe.?httpGet, ?container.?readinessProbe.?httpGet, ?container.?startupProbe.?httpGet]
             .filter(probe, type(probe.port) == int && !(probe.port in controller.boundPorts) && !has(probe.host))
@@ -45,7 +46,8 @@ spec:
         bound: controller.boundPorts
         repeated: bound.filter(port, bound.indexOf(port) != bound.lastIndexOf(port))[0]
         claimants: >-
-          controllerPortFlags.filter(p, repeated in portIn(flagText(controller.arguments, p.flag, p.default)))
+          flagValues.controllerPortFlags.filter(p,
+            repeated in commandLines.portIn(commandLines.flagText(controller.arguments, p.flag, p.default)))
             .map(p, '--' + p.flag).distinct()
         flagNames: claimants.join(' and ')
         argument: controller.arguments.filter(a, '--' + a.name in claimants).last().value()

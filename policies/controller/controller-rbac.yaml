@@ -9,32 +9,34 @@ spec:
     fails. Only what the controller uses is asked for. controller-roles makes the same check when a role or binding is
     what changes.
   kinds: [Workload]
+  imports: [caps, controllers, permissions, pods]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
-    summary: controllerSummary(controller)
-    missing: missingPermissions(summary)
+    summary: controllers.summary(object, controller)
+    missing: permissions.missing(summary)
     serious: missing.filter(p, p.effect != 'minor')
-    account: request.namespace + '/' + podAccount
+    account: request.namespace + '/' + pods.account(object)
     boundAccounts: >-
-      firstFew(cluster.find('accountBindings', request.namespace)).map(b, b.accounts).flatten()
+      caps.firstFew(cluster.find('permissions.accountBindings', request.namespace)).map(b, b.accounts).flatten()
         .filter(a, a.namespace == request.namespace).map(a, a.name).distinct()
     likelyAccount: >-
-      nearest(podAccount, boundAccounts).or(boundAccounts.filter(name, name.contains('ingress')
-        && !name.endsWith('admission')).first())
+      nearest(pods.account(object), boundAccounts)
+        .or(boundAccounts.filter(name, name.contains('ingress') && !name.endsWith('admission')).first())
     # The one namespace in which all is missing; empty for the whole cluster.
     reach: "serious.all(p, p.namespace == serious[0].namespace) ? serious[0].namespace : ''"
-    fitting: bindingsOf(summary).filter(b, b.namespace == reach && b.roleName.matches('ingress|nginx'))
+    fitting: permissions.bindingsOf(summary).filter(b, b.namespace == reach && b.roleName.matches('ingress|nginx'))
     remedy: >-
-      size(bindingsOf(summary)) == 0 && likelyAccount.hasValue()
+      size(permissions.bindingsOf(summary)) == 0 && likelyAccount.hasValue()
         ? 'No role is bound to that account. Set serviceAccountName to ' + likelyAccount.value()
-        + ', if that is the one meant.'
+          + ', if that is the one meant.'
       : size(fitting) == 1
-        ? 'Add to the rules of ' + fitting[0].roleKind + ' ' + fitting[0].roleName + ': ' + rulesGranting(serious)
+        ? 'Add to the rules of ' + fitting[0].roleKind + ' ' + fitting[0].roleName + ': '
+          + permissions.rulesGranting(serious)
       : 'Bind it to ' + (reach == '' ? 'a ClusterRole' : 'a Role') + ' with these rules: ['
-        + rulesGranting(serious) + ']'
-    actions: describePermissions(serious)
-  when: standsForItsPods
+        + permissions.rulesGranting(serious) + ']'
+    actions: permissions.describe(serious)
+  when: pods.standsForItsPods(object)
   rules:
     - name: cannot-serve
       action: warn
@@ -60,8 +62,8 @@ spec:
     - name: minor
       action: note
       let:
-        minorActions: describePermissions(missing)
-        rbacRules: rulesGranting(missing)
+        minorActions: permissions.describe(missing)
+        rbacRules: permissions.rulesGranting(missing)
       when: size(serious) == 0 && size(missing) > 0
       field: podSpec.serviceAccountName
       message: Service account ${account} may not ${minorActions}. Traffic is served without that.

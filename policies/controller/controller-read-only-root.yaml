@@ -9,20 +9,21 @@ spec:
     Lua code, so a volume there must be filled before the controller starts.
   consequence: would not start
   kinds: [Workload]
+  imports: [controllers, images]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     readOnly: effectiveSecurity(podSpec, container).readOnlyRootFilesystem
-    unwritable: pathsWrittenInImage(controller)
-  when: hasUpstreamFiles(controller)
+    unwritable: images.pathsWrittenInImage(object, controller)
+  when: images.hasUpstreamFiles(controller)
   rules:
     - name: nowhere-to-write
       action: deny
       let:
         paths: unwritable.join(', ')
       when: readOnly && size(unwritable) > 0
-      doubt: ${rebuildDoubt(controller)}
+      doubt: ${images.rebuildDoubt(controller)}
       field: container.securityContext.readOnlyRootFilesystem
       value: false
       message: >-
@@ -36,13 +37,14 @@ spec:
 
     - name: no-basic-auth
       action: warn
-      when: readOnly && size(unwritable) == 0 && !onWritableVolume(controller, controllerAuthPath)
+      when: readOnly && size(unwritable) == 0 && !images.onWritableVolume(object, controller, images.controllerAuthPath)
       field: container.volumeMounts
       message: >-
-        The root file system is read-only and no volume covers ${controllerAuthPath}, where password files are written.
+        The root file system is read-only and no volume covers ${images.controllerAuthPath}, where password files are
+        written.
       symptom: >-
         503 for Ingresses with basic authentication, "unexpected error creating password file ... read-only file system"
-      fix: Mount an emptyDir volume at ${controllerAuthPath}.
+      fix: Mount an emptyDir volume at ${images.controllerAuthPath}.
 
     - name: empty-etc-nginx
       action: warn

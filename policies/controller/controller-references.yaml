@@ -9,22 +9,26 @@ spec:
     controller with --kubeconfig may look in another cluster.
   consequence: would not start
   kinds: [Workload]
+  # prettier-ignore
+  imports:
+    [caps, classes, command-lines, config-maps, controllers, entrances, flag-values, namespaces, secret-sources,
+     secrets, services]
   for:
-    controller: controllerContainers
-    argument: controller.arguments.filter(a, a.name in controllerFlagDefaults)
+    controller: controllers.containers(object)
+    argument: controller.arguments.filter(a, a.name in flagValues.controllerFlagDefaults)
   let:
     container: controller.container
     parts: argument.value.split('/')
     namesService: argument.name in ['default-backend-service', 'publish-service']
     fatal: "!(argument.name == 'publish-service' && inVersions(controller.version, '0.15.0..0.32.0'))"
     certain: namesService && fatal && controller.published
-    looksHere: '!mayServeAnotherCluster(controller)'
+    looksHere: '!controllers.mayServeAnotherCluster(controller)'
     qualified: "'--' + argument.name + '=' + request.namespace + '/' + parts.last().value()"
   # controller-ignored-arguments reports values with variables, spaces and quotes.
   when: >-
     argument.form == 'long' && argument.resolved && argument.value != '' && !argument.value.contains('$')
-    && !argument.value.contains(' --') && !isQuoted(argument.value)
-    && flagArgument(controller.arguments, argument.name).value().position == argument.position
+    && !argument.value.contains(' --') && !commandLines.isQuoted(argument.value)
+    && commandLines.flagArgument(controller.arguments, argument.name).value().position == argument.position
   rules:
     - name: service-without-namespace
       action: deny
@@ -47,22 +51,24 @@ spec:
     - name: missing-service
       action: warn
       let:
-        elsewhere: parts[0] != request.namespace && serviceNamed(request.namespace, parts[1]).hasValue()
+        elsewhere: parts[0] != request.namespace && services.named(request.namespace, parts[1]).hasValue()
         effect: >-
           fatal ? 'the controller will exit' : 'Ingresses will get no ADDRESS'
-        hint: serviceHint(parts[0], parts[1])
+        hint: services.hint(parts[0], parts[1])
         # What --publish-service wants is the Service in front of these very pods.
-        entrances: >-
+        doors: >-
           argument.name == 'publish-service' && parts[0] == request.namespace
-          ? controllerEntrances(controllerSummary(controller)).map(s, s.name) : []
-        meant: nearest(parts[1], firstFew(cluster.seen('services', parts[0] + '/*')).map(s, s.name)).or(entrances[?0])
+            ? entrances.of(controllers.summary(object, controller)).map(s, s.name)
+          : []
+        meant: >-
+          nearest(parts[1], caps.firstFew(cluster.seen('services.byNamespace', parts[0])).map(s, s.name)).or(doors[?0])
         serviceName: parts[1]
         serviceNamespace: parts[0]
         advice: >-
           elsewhere ? 'Write ' + qualified
           : meant.hasValue() ? 'Write --' + argument.name + '=' + parts[0] + '/' + meant.value()
           : 'Create the Service ' + parts[1] + ' in namespace ' + parts[0] + ', or remove the flag.'
-      when: namesService && size(parts) == 2 && !serviceNamed(parts[0], parts[1]).hasValue() && looksHere
+      when: namesService && size(parts) == 2 && !services.named(parts[0], parts[1]).hasValue() && looksHere
       field: container[argument.list][argument.index]
       message: >-
         --${argument.name} names the Service ${argument.value}, which does not exist, so ${effect}.${hint}
@@ -77,7 +83,7 @@ spec:
           : 'Run: kubectl create namespace ' + argument.value
       when: >-
         argument.name == 'watch-namespace' && argument.value != request.namespace
-        && !cluster.find('namespaceLabelSets', argument.value).first().hasValue() && looksHere
+        && !cluster.find('namespaces.labels', argument.value).first().hasValue() && looksHere
       field: container[argument.list][argument.index]
       message: >-
         --watch-namespace names the namespace "${argument.value}", which does not exist, so the controller will exit.
@@ -87,7 +93,7 @@ spec:
     - name: foreign-class
       action: warn
       let:
-        owner: cluster.seen('ingressClassControllers', argument.value).first().orValue('k8s.io/ingress-nginx')
+        owner: cluster.seen('classes.controllerByName', argument.value).first().orValue('k8s.io/ingress-nginx')
       when: >-
         argument.name == 'ingress-class' && inVersions(controller.version, '0.31.0..0.51.0')
         && owner != 'k8s.io/ingress-nginx' && looksHere
@@ -103,11 +109,12 @@ spec:
     - name: missing-certificate
       action: warn
       let:
-        hint: secretHint(argument.value)
+        hint: secrets.hint(argument.value)
         secretNamespace: parts[0]
         secretName: parts[1]
       when: >-
-        argument.name == 'default-ssl-certificate' && size(parts) == 2 && isSecretMissing(argument.value) && looksHere
+        argument.name == 'default-ssl-certificate' && size(parts) == 2 && secretSources.isMissing(argument.value)
+        && looksHere
       field: container[argument.list][argument.index]
       message: >-
         --default-ssl-certificate names the Secret ${argument.value}, which does not exist.${hint}
@@ -121,7 +128,7 @@ spec:
       action: note
       when: >-
         argument.name == 'configmap' && size(parts) == 2
-        && size(cluster.find('configMapNames', argument.value, parts[0])) == 0 && looksHere
+        && size(cluster.find('configMaps.byId', argument.value, parts[0])) == 0 && looksHere
       field: container[argument.list][argument.index]
       message: --configmap names ${argument.value}, which does not exist, so the built-in settings apply.
       symptom: Settings in the ConfigMap have no effect

@@ -8,13 +8,14 @@ spec:
   symptom: >-
     "is forbidden: User "system:serviceaccount:..." cannot list resource" or "error retrieving resource lock" in the
     controller's log; Ingresses without an ADDRESS; CrashLoopBackOff at its next restart
+  imports: [controllers, permissions, workloads]
   for:
-    controller: cluster.seen('controllers', 'all')
+    controller: cluster.seen('controllers.all')
   let:
     account: controller.namespace + '/' + controller.serviceAccount
-    bindings: bindingsOf(controller)
-    missing: missingPermissions(controller).filter(p, p.effect != 'minor')
-    controllerName: titleOfWorkload(controller)
+    bindings: permissions.bindingsOf(controller)
+    missing: permissions.missing(controller).filter(p, p.effect != 'minor')
+    controllerName: workloads.title(controller)
   when: '!controller.stopped'
   rules:
     - name: role-too-narrow
@@ -25,14 +26,15 @@ spec:
         reach: >-
           bindings.filter(b, b.roleKind == object.kind && b.roleName == request.name
             && (object.kind == 'ClusterRole' || b.namespace == request.namespace)).map(b, b.namespace)
-        resources: 'resourcesIn(object) + (oldObject == null ? [] : resourcesIn(oldObject))'
+        resources: 'permissions.resourcesIn(object) + (oldObject == null ? [] : permissions.resourcesIn(oldObject))'
         # An account may also have roles for other purposes, such as a pod security policy.
         meantForController: >-
-          size(bindings) == 1 || '*' in resources || controllerPermissions.exists(p, p.resource in resources)
+          size(bindings) == 1 || '*' in resources
+          || permissions.controllerPermissions.exists(p, p.resource in resources)
         owed: >-
           missing.filter(p, p.namespace in reach || '' in reach && !bindings.exists(b, b.namespace == p.namespace))
-        actions: describePermissions(owed)
-        rbacRules: rulesGranting(owed)
+        actions: permissions.describe(owed)
+        rbacRules: permissions.rulesGranting(owed)
       when: size(reach) > 0 && meantForController && size(owed) > 0
       field: object.rules
       message: With these rules, controller ${controllerName} may not ${actions}.
@@ -47,12 +49,12 @@ spec:
         subjects: object.?subjects.orValue([]).filter(s, s.kind == 'ServiceAccount')
         # It bound the account before, or names one much like it, or gives a role that the account's name suggests.
         meantForController: >-
-          oldObject != null && bindsAccountOf(oldObject, controller)
+          oldObject != null && permissions.bindsAccountOf(oldObject, controller)
           || controller.serviceAccount != 'default'
             && nearest(controller.serviceAccount, subjects.map(s, s.name) + [object.roleRef.name]).hasValue()
         owed: missing.filter(p, p.namespace == reach)
-        actions: describePermissions(owed)
-      when: '!bindsAccountOf(object, controller) && meantForController && size(owed) > 0'
+        actions: permissions.describe(owed)
+      when: '!permissions.bindsAccountOf(object, controller) && meantForController && size(owed) > 0'
       field: object.subjects
       message: The subjects leave out service account ${account}, so controller ${controllerName} may not ${actions}.
       fix: >-
@@ -68,13 +70,14 @@ spec:
           object.roleRef.kind == 'Role' ? dyn(cluster.get('Role', request.namespace, object.roleRef.name))
           : dyn(cluster.get('ClusterRole', object.roleRef.name))
         # A role of the right sort that falls short is role-too-narrow's to report.
-        rightSort: resourcesIn(role.orValue({})).exists(name, name in ['ingresses', 'leases', 'configmaps'])
+        rightSort: permissions.resourcesIn(role.orValue({})).exists(name, name in ['ingresses', 'leases', 'configmaps'])
         problem: >-
           role.hasValue() ? 'is for something else' : 'does not exist'
-        actions: describePermissions(owed)
-        rbacRules: rulesGranting(owed)
+        actions: permissions.describe(owed)
+        rbacRules: permissions.rulesGranting(owed)
       when: >-
-        bindsAccountOf(object, controller) && !bindings.exists(b, b.namespace == reach) && !rightSort && size(owed) > 0
+        permissions.bindsAccountOf(object, controller) && !bindings.exists(b, b.namespace == reach) && !rightSort
+        && size(owed) > 0
       field: object.roleRef
       message: >-
         ${object.roleRef.kind} ${object.roleRef.name} ${problem}, so controller ${controllerName} may not ${actions}.

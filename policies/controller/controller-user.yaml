@@ -10,21 +10,22 @@ spec:
     only under the UID of the other age. OpenShift supplies a UID that is left out.
   consequence: would not start
   kinds: [Workload]
+  imports: [controllers, images, platforms]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
-    judged: hasUpstreamFiles(controller)
+    judged: images.hasUpstreamFiles(controller)
     security: effectiveSecurity(podSpec, container)
-    owner: forVersion(controller.version, controllerUsers).value()
+    owner: forVersion(controller.version, images.controllerUsers).value()
     setOnContainer: container.?securityContext.?runAsUser.hasValue()
     # Anyone may write to /tmp.
-    lockedOut: pathsWrittenInImage(controller).exists(path, path != '/tmp')
+    lockedOut: images.pathsWrittenInImage(object, controller).exists(path, path != '/tmp')
     rootStandsIn: >-
       judged && security.?runAsUser == optional.of(0) && !security.runAsNonRoot && owner.uid != 0 && lockedOut
     rootLacks: "['DAC_OVERRIDE', 'CHOWN', 'SETUID', 'SETGID'].filter(name, name in security.droppedCapabilities)"
     hasOtherAgesUid: security.?runAsUser.orValue(0) in [33, 101] && security.runAsUser != owner.uid
-    lacksUid: security.runAsNonRoot && !has(security.runAsUser) && !onOpenShift
+    lacksUid: security.runAsNonRoot && !has(security.runAsUser) && !platforms.onOpenShift(object)
     rootLacksList: rootLacks.join(', ')
     # The pod's UID is also that of its other containers.
     safeUid: >-
@@ -37,7 +38,7 @@ spec:
     - name: wrong-uid
       action: deny
       when: judged && has(security.runAsUser) && !(security.runAsUser in [0, owner.uid]) && lockedOut
-      doubt: "${hasOtherAgesUid ? '' : rebuildDoubt(controller)}"
+      doubt: "${hasOtherAgesUid ? '' : images.rebuildDoubt(controller)}"
       field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
       value: ${safeUid}
       message: ${controller.title} keeps its files under UID ${owner.uid}, but runs as ${security.runAsUser} here.
@@ -64,7 +65,7 @@ spec:
       action: deny
       when: rootStandsIn && 'DAC_OVERRIDE' in rootLacks
       doubt: >-
-        ${controller.start == 'script' ? 'That holds unless its script changes user.' : rebuildDoubt(controller)}
+        ${controller.start == 'script' ? 'That holds unless its script changes user.' : images.rebuildDoubt(controller)}
       field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
       value: ${safeUid}
       message: >-
@@ -100,7 +101,7 @@ spec:
         nonRootUid: >-
           owner.uid == 0 ? optional.none() : optional.of(owner.uid)
       when: judged && lacksUid
-      doubt: ${rebuildDoubt(controller)}
+      doubt: ${images.rebuildDoubt(controller)}
       field: container.securityContext.runAsUser
       value: ${nonRootUid}
       message: >-

@@ -10,21 +10,23 @@ spec:
     with "ingress-nginx requires Kubernetes v1.19.0 or higher"; or 503 from every backend
   consequence: could not serve this cluster
   kinds: [Workload]
+  imports: [controllers, images, releases]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
-    limit: controllerIncompatibility(controller.version)
-    suited: forVersion(cluster.version, controllerForKubernetes).value()
+    limit: releases.incompatibility(controller.version)
+    suited: forVersion(cluster.version, releases.controllerForKubernetes).value()
     cause: limit.value().cause
     newest: >-
-      suited == lastControllerRelease || !inVersions(cluster.version, '1.21..') ? ''
-      : ' ' + lastControllerRelease + ' has more security fixes, but upstream did not test it on this Kubernetes.'
+      suited == images.lastControllerRelease || !inVersions(cluster.version, '1.21..') ? ''
+      : ' ' + images.lastControllerRelease
+        + ' has more security fixes, but upstream did not test it on this Kubernetes.'
     remedy: >-
       'Install controller ' + suited
       + " with that release's own manifests or chart, since its RBAC and flags differ too." + newest
-  when: limit.hasValue() && !mayServeAnotherCluster(controller)
-  doubt: ${otherClusterDoubt(controller)}
+  when: limit.hasValue() && !controllers.mayServeAnotherCluster(controller)
+  doubt: ${controllers.otherClusterDoubt(controller)}
   rules:
     - name: incompatible
       action: deny

@@ -9,8 +9,9 @@ spec:
     Vendors' builds may carry backported fixes, so they are not judged by version.
   symptom: Nothing, until it is exploited
   kinds: [Workload]
+  imports: [controllers, images, releases]
   for:
-    controller: controllerContainers
+    controller: controllers.containers(object)
   let:
     container: controller.container
     judged: controller.published && controller.family == 'upstream'
@@ -28,29 +29,28 @@ spec:
         ${controller.title} with --validating-webhook has CVE-2025-1974 (CVSS 9.8): whatever can reach that port can run
         code in the controller and read the Secrets that it can.
       fix: >-
-        Upgrade to ${lastControllerRelease} (on Kubernetes 1.21 or later), or at least to ${firstFixed}. Until then,
-        remove --validating-webhook and its ValidatingWebhookConfiguration (chart value
+        Upgrade to ${images.lastControllerRelease} (on Kubernetes 1.21 or later), or at least to ${firstFixed}. Until
+        then, remove --validating-webhook and its ValidatingWebhookConfiguration (chart value
         controller.admissionWebhooks.enabled=false).
 
     - name: known-cves
       action: note
       let:
         open: >-
-          controllerAdvisories
-            .filter(a, inVersions(controller.version, a.affects)
-              && !(has(a.unlessFlag) && controller.flags[a.unlessFlag]))
+          releases.controllerAdvisories.filter(a,
+            inVersions(controller.version, a.affects) && !(has(a.unlessFlag) && controller.flags[a.unlessFlag]))
             .map(a, a.id)
         cves: open.join(', ')
       when: judged && size(open) > 0
       field: container.image
       message: ${controller.title} lacks the fixes for ${cves}.
-      fix: Upgrade to 1.13.9, 1.14.5 or ${lastControllerRelease}.
+      fix: Upgrade to 1.13.9, 1.14.5 or ${images.lastControllerRelease}.
 
     - name: retired
       action: note
       when: controller.family == 'upstream'
       field: container.image
       message: >-
-        ingress-nginx was retired in March 2026. Its images stay available, but ${lastControllerRelease} is the last
-        release and new vulnerabilities will not be fixed.
+        ingress-nginx was retired in March 2026. Its images stay available, but ${images.lastControllerRelease} is the
+        last release and new vulnerabilities will not be fixed.
       fix: Plan a move to a maintained Ingress controller or to the Gateway API.

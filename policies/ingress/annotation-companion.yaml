@@ -5,21 +5,25 @@ metadata:
 spec:
   summary: Some annotations are read only beside the one that switches their feature on.
   kinds: [Ingress]
+  imports: [annotation-names, annotations, config, nginx]
   for:
-    name: nginxNames.filter(name, name in dependentAnnotations)
+    name: annotations.names(object).filter(name, name in annotationNames.dependentAnnotations)
+  let:
+    nginxPrefix: annotations.prefix(object)
   rules:
     - name: missing
       action: warn
       let:
-        entry: dependentAnnotations[name]
-        written: nginxValue(name)
+        entry: annotationNames.dependentAnnotations[name]
+        written: annotations.value(object, name)
         example: entry.example.replace('NAMESPACE', request.namespace)
-        seen: symptomWithout(entry.needs)
+        seen: annotationNames.symptomWithout(entry.needs)
         # The controller's ConfigMap can ask for authentication on every Ingress.
-        isGlobal: name == 'auth-signin' && settingOf(nginx, 'global-auth-url') != ''
+        isGlobal: name == 'auth-signin' && config.setting(nginx.controller(object), 'global-auth-url') != ''
       when: >-
-        written != '' && written == entry.?onlyIf.orValue(written) && !(entry.needs in intendedNames)
-        && !isCanary && !asksForPassthrough && !isGlobal
+        written != '' && written == entry.?onlyIf.orValue(written)
+        && !(entry.needs in annotations.intendedNames(object)) && !annotations.isCanary(object)
+        && !annotations.asksForPassthrough(object) && !isGlobal
       field: object.metadata.annotations[nginxPrefix + name]
       message: ${name} is "${written}", but is ignored without the annotation ${entry.needs}.
       symptom: ${seen}, and nothing is logged

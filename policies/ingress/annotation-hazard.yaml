@@ -8,19 +8,23 @@ spec:
     These are judged from the Ingress alone, under the standard prefix, unless the controller that serves it is known to
     take the value. A value that the controller only leaves out gets a warning from annotation-value.
   kinds: [Ingress]
-  when: standardNames.size() > 0
+  imports: [annotation-names, annotation-repairs, annotation-values, annotations, hazards, nginx, prefixes]
+  let:
+    controllerDoubt: hazards.controllerDoubt(object)
+    nginxTitle: nginx.title(object)
+  when: prefixes.standardNames(object).size() > 0
   rules:
     - name: disables-authentication
       action: deny
       for:
-        name: authBreakingNames
+        name: hazards.authBreakingNames(object)
       let:
-        wants: annotationTypeWants(knownAnnotations[name].type)
-        mended: mendedAnnotationValue(name, standardValue(name))
-        written: standardValue(name)
+        wants: annotationValues.wants(annotationNames.knownAnnotations[name].type)
+        mended: annotationRepairs.mended(name, prefixes.standardValue(object, name))
+        written: prefixes.standardValue(object, name)
         advice: mended.optMap(v, 'Set it to "' + v + '"').orValue('Correct the value')
       doubt: ${controllerDoubt}
-      field: object.metadata.annotations[standardPrefix + name]
+      field: object.metadata.annotations[prefixes.standardPrefix + name]
       value: ${mended}
       consequence: could be served without its authentication
       message: >-
@@ -31,8 +35,10 @@ spec:
     - name: needs-validation-off
       action: note
       for:
-        name: invalidAuthNames.filter(name, !validatesAnnotations && !(name in invalidNames))
-      field: object.metadata.annotations[standardPrefix + name]
+        name: >-
+          hazards.invalidAuthNames(object)
+            .filter(name, !hazards.validatesAnnotations(object) && !(name in annotations.invalidNames(object)))
+      field: object.metadata.annotations[prefixes.standardPrefix + name]
       message: >-
         This ${name} works only because ${nginxTitle} does not validate annotations. One that does, as all do by default
         from 1.12, drops auth-url with it.
@@ -41,15 +47,15 @@ spec:
     - name: unreadable-size
       action: deny
       for:
-        name: reloadBreakingNames
+        name: hazards.reloadBreakingNames(object)
       let:
-        written: standardValue(name)
+        written: prefixes.standardValue(object, name)
         # Header buffers are held for each request, so a gigabyte cannot have been meant.
         mended: >-
           name.contains('buffer') && written.lowerAscii().endsWith('g') ? optional.none()
-          : mendedAnnotationValue(name, written)
+          : annotationRepairs.mended(name, written)
         example: mended.orValue('128k')
-      field: object.metadata.annotations[standardPrefix + name]
+      field: object.metadata.annotations[prefixes.standardPrefix + name]
       value: ${mended}
       consequence: would stop every reload of its controller
       message: >-

@@ -9,37 +9,41 @@ spec:
     alone.
   symptom: The annotation has no effect, and nothing is logged
   kinds: [Ingress]
+  imports: [annotation-names, annotations, classes, meta, nginx, prefixes]
   let:
-    others: annotationKeys.filter(key, !key.startsWith(nginxPrefix))
-    foreign: others.filter(key, vendorOf(key) != '')
+    nginxPrefix: annotations.prefix(object)
+    nginxNames: annotations.names(object)
+    nginxTitle: nginx.title(object)
+    ownClass: classes.ownClass(object)
+    others: meta.annotationKeys(object).filter(key, !key.startsWith(nginxPrefix))
+    foreign: others.filter(key, prefixes.vendorOf(key) != '')
     # F5's controller is also called NGINX Ingress, so its annotations are taken for this one's even among right ones.
     misdirected: >-
-      foreign.filter(key, key.startsWith('nginx.') ? !(counterpart(annotationName(key)) in nginxNames)
+      foreign.filter(key, key.startsWith('nginx.') ? !(annotationNames.counterpart(meta.keyName(key)) in nginxNames)
         : nginxNames.size() == 0)
-    standard: annotationKeys.filter(key, key.startsWith(standardPrefix))
-  when: annotationKeys.size() > nginxNames.size()
+    standard: meta.annotationKeys(object).filter(key, key.startsWith(prefixes.standardPrefix))
+  when: meta.annotationKeys(object).size() > nginxNames.size()
   rules:
     - name: wrong-prefix
       action: warn
       for:
-        key: "forNginx ? others.filter(key, misplacedName(key) != '') : []"
+        key: "nginx.serves(object) ? others.filter(key, annotationNames.misplacedName(key) != '') : []"
       let:
-        prefix: annotationPrefix(key)
-        name: misplacedName(key)
+        prefix: meta.keyPrefix(key)
+        name: annotationNames.misplacedName(key)
         setting: >-
-          removedAnnotations[?annotationName(key)].value.optMap(v, ' with the value ' + v).orValue('')
+          annotationNames.removedAnnotations[?meta.keyName(key)].value.optMap(v, ' with the value ' + v).orValue('')
         seen: >-
-          key.startsWith(standardPrefix) && nginx.flags['validating-webhook'] != ''
-          ? 'The controller\'s webhook says "this deployment has a custom annotation prefix defined"'
-          : symptomWithout(name) + ', and nothing is logged'
-        because: >-
-          nginxPrefix == standardPrefix ? '' : ', its --annotations-prefix'
+          key.startsWith(prefixes.standardPrefix) && nginx.controller(object).flags['validating-webhook'] != ''
+            ? 'The controller\'s webhook says "this deployment has a custom annotation prefix defined"'
+          : annotationNames.symptomWithout(name) + ', and nothing is logged'
+        because: "nginxPrefix == prefixes.standardPrefix ? '' : ', its --annotations-prefix'"
       when: >-
-        !(name in nginxNames) && !(prefix in vendorPrefixes) && nginx.flagsKnown
-        && !(annotationName(key) in removedAnnotations && annotations[key] == 'false')
+        !(name in nginxNames) && !(prefix in prefixes.vendorPrefixes) && nginx.controller(object).flagsKnown
+        && !(meta.keyName(key) in annotationNames.removedAnnotations && meta.annotations(object)[key] == 'false')
         && (prefix in ['ingress.kubernetes.io', 'kubernetes.io', ''] || prefix.contains('nginx')
-            || nearest(prefix + '/', [nginxPrefix]).hasValue() && !prefix.endsWith('.ingress.kubernetes.io')
-            || nearest(prefix.split('.')[0], ['nginx']).hasValue())
+          || nearest(prefix + '/', [nginxPrefix]).hasValue() && !prefix.endsWith('.ingress.kubernetes.io')
+          || nearest(prefix.split('.')[0], ['nginx']).hasValue())
       field: object.metadata.annotations[key]
       message: >-
         ${key} is ignored: ${nginxTitle} reads only annotations under ${nginxPrefix}${because}.
@@ -49,15 +53,17 @@ spec:
       action: warn
       let:
         key: misdirected[0]
-        twin: counterpart(annotationName(key))
+        twin: annotationNames.counterpart(meta.keyName(key))
         subject: >-
           misdirected.size() == 1 ? key + ' is' : misdirected.join(', ') + ' are'
-        vendor: vendorOf(key)
-        seen: symptomWithout(twin)
+        vendor: prefixes.vendorOf(key)
+        seen: annotationNames.symptomWithout(twin)
         advice: >-
           twin != '' ? 'Use ' + nginxPrefix + twin + ' instead'
           : 'Use the matching annotation under ' + nginxPrefix + ', if there is one'
-      when: forNginx && misdirected.size() > 0 && (nginxInSight || ownClassController != '')
+      when: >-
+        nginx.serves(object) && misdirected.size() > 0
+        && (nginx.isInSight(object) || classes.ownController(object) != '')
       field: object.metadata.annotations[key]
       message: ${subject} for ${vendor}, but this Ingress is served by ingress-nginx, which ignores that.
       symptom: ${seen}, and nothing is logged
@@ -68,7 +74,8 @@ spec:
         subject: >-
           standard.size() == 1 ? standard[0] + ' is' : standard.join(', ') + ' are'
       when: >-
-        ownClassController == 'nginx.org/ingress-controller' && !forNginx && standard.size() > 0 && foreign.size() == 0
+        classes.ownController(object) == 'nginx.org/ingress-controller' && !nginx.serves(object) && standard.size() > 0
+        && foreign.size() == 0
       field: object.metadata.annotations[standard[0]]
       message: >-
         ${subject} for ingress-nginx, but class ${ownClass} belongs to F5's NGINX Ingress Controller, which ignores

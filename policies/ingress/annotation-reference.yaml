@@ -8,28 +8,34 @@ spec:
     503 Service Temporarily Unavailable on every path, or 403 with auth-tls-secret; the controller logs "error reading
     Ingress annotation"
   kinds: [Ingress]
+  # prettier-ignore
+  imports:
+    [annotation-names, annotations, config, config-maps, meta, nginx, releases, secret-sources, secrets, services,
+     wording]
   for:
-    name: nginxNames.filter(name, name in referringAnnotations)
+    name: annotations.names(object).filter(name, name in annotationNames.referringAnnotations)
   let:
-    key: nginxPrefix + name
-    reference: referringAnnotations[name]
-    id: qualifiedName(request.namespace, annotations[key])
-    unqualified: has(reference.needsNamespace) && !annotations[key].contains('/')
-    crossSetting: settingOf(nginx, 'allow-cross-namespace-resources')
+    nginxTitle: nginx.title(object)
+    key: annotations.prefix(object) + name
+    reference: annotationNames.referringAnnotations[name]
+    id: meta.qualifiedName(request.namespace, meta.annotations(object)[key])
+    unqualified: has(reference.needsNamespace) && !meta.annotations(object)[key].contains('/')
+    crossSetting: config.setting(nginx.controller(object), 'allow-cross-namespace-resources')
     outOfReach: >-
-      has(reference.ownNamespace) && annotationPrefix(id) != request.namespace
-      && (crossSetting == '' ? inVersions(nginx.version, '1.12.0..')
-        : !isTrue(crossSetting) && releaseWithin(nginx, '1.9.0..'))
+      has(reference.ownNamespace) && meta.keyPrefix(id) != request.namespace
+      && (crossSetting == '' ? inVersions(nginx.controller(object).version, '1.12.0..')
+        : !meta.isTrue(crossSetting) && releases.within(nginx.controller(object), '1.9.0..'))
     usable: '!unqualified && !outOfReach'
-    secret: cluster.seen('secrets', id)
+    secret: cluster.seen('secrets.byId', id)
   when: >-
-    annotations[key] != '' && !(name in invalidNames) && (!has(reference.onlyWith) || reference.onlyWith in nginxNames)
-    && releaseWithin(nginx, knownAnnotations[name].?since.orValue('0.9.0') + '..')
+    meta.annotations(object)[key] != '' && !(name in annotations.invalidNames(object))
+    && (!has(reference.onlyWith) || reference.onlyWith in annotations.names(object))
+    && releases.within(nginx.controller(object), annotationNames.knownAnnotations[name].?since.orValue('0.9.0') + '..')
   rules:
     - name: needs-namespace
       action: warn
       let:
-        written: annotations[key]
+        written: meta.annotations(object)[key]
       when: unqualified
       field: object.metadata.annotations[key]
       value: ${id}
@@ -39,7 +45,7 @@ spec:
     - name: other-namespace
       action: warn
       let:
-        copy: request.namespace + '/' + annotationName(id)
+        copy: request.namespace + '/' + meta.keyName(id)
       when: outOfReach
       field: object.metadata.annotations[key]
       message: ${name} names ${id}, but ${nginxTitle} reads it only from the namespace of the Ingress.
@@ -50,13 +56,13 @@ spec:
     - name: missing-secret
       action: warn
       let:
-        hint: secretHint(id)
-        advice: secretAdvice(id)
-        secretNamespace: annotationPrefix(id)
-        secretName: annotationName(id)
+        hint: secrets.hint(id)
+        advice: secrets.advice(id)
+        secretNamespace: meta.keyPrefix(id)
+        secretName: meta.keyName(id)
         secretKey: >-
           name == 'auth-secret' ? 'auth' : 'ca.crt'
-      when: reference.kind == 'Secret' && usable && isSecretMissing(id)
+      when: reference.kind == 'Secret' && usable && secretSources.isMissing(id)
       field: object.metadata.annotations[key]
       message: ${name} names Secret ${id}, which does not exist.${hint}
       fix: >-
@@ -65,7 +71,7 @@ spec:
     - name: missing-ca
       action: warn
       let:
-        keysSeen: keysTitle(secret[0].keys)
+        keysSeen: wording.keysTitle(secret[0].keys)
       when: name == 'auth-tls-secret' && usable && secret.size() > 0 && !('ca.crt' in secret[0].keys)
       field: object.metadata.annotations[key]
       message: Client certificates are checked against the key ca.crt, but Secret ${id} has ${keysSeen}.
@@ -76,21 +82,21 @@ spec:
     - name: missing-config-map
       action: warn
       let:
-        mapNamespace: annotationPrefix(id)
-        mapName: annotationName(id)
+        mapNamespace: meta.keyPrefix(id)
+        mapName: meta.keyName(id)
       when: >-
-        reference.kind == 'ConfigMap' && usable && cluster.find('configMapNames', id, annotationPrefix(id)).size() == 0
+        reference.kind == 'ConfigMap' && usable && cluster.find('configMaps.byId', id, meta.keyPrefix(id)).size() == 0
       field: object.metadata.annotations[key]
       message: ${name} names ConfigMap ${id}, which does not exist.
       fix: 'Correct the name, or run: kubectl -n ${mapNamespace} create configmap ${mapName} --from-literal=KEY=VALUE'
     - name: missing-service
       action: warn
       let:
-        hint: serviceHint(request.namespace, annotations[key])
+        hint: services.hint(request.namespace, meta.annotations(object)[key])
         advice: >-
-          likeliestName(annotations[key], cluster.seen('services', request.namespace + '/*'))
+          wording.likeliestName(meta.annotations(object)[key], cluster.seen('services.byNamespace', request.namespace))
             .optMap(other, 'Set it to "' + other + '"').orValue('Remove the annotation')
-      when: reference.kind == 'Service' && cluster.find('services', id, request.namespace).size() == 0
+      when: reference.kind == 'Service' && cluster.find('services.byId', id, request.namespace).size() == 0
       field: object.metadata.annotations[key]
       message: ${name} names Service ${id}, which does not exist, so it is ignored.${hint}
       symptom: Errors are answered by the controller's own default backend

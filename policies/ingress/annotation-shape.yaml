@@ -8,18 +8,21 @@ spec:
     A redirect loop, 503 with "invalid cache duration", or "Unexpected failure reloading the backend" in the
     controller's log
   kinds: [Ingress]
+  imports: [annotation-values, annotations]
   for:
-    name: nginxNames.filter(name, name in annotationShapes)
+    name: annotations.names(object).filter(name, name in annotationValues.annotationShapes)
   rules:
     - name: malformed
       action: warn
       let:
-        shape: annotationShapes[name]
-        written: nginxValue(name)
+        shape: annotationValues.annotationShapes[name]
+        written: annotations.value(object, name)
         advice: >-
           name.endsWith('-redirect') && written.matches('^[A-Za-z0-9]') ? 'Set it to "https://' + written + '"'
           : 'Write ' + shape.wants
-      when: written != '' && !written.matches(shape.pattern) && !(name in invalidNames) && !isCanary
-      field: object.metadata.annotations[nginxPrefix + name]
+      when: >-
+        written != '' && !written.matches(shape.pattern) && !(name in annotations.invalidNames(object))
+        && !annotations.isCanary(object)
+      field: object.metadata.annotations[annotations.prefix(object) + name]
       message: ${name} is "${written}", but takes ${shape.wants}. ${shape.outcome}
       fix: ${advice}.

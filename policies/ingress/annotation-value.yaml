@@ -6,11 +6,17 @@ spec:
   summary: An annotation's value must be one that ingress-nginx can use.
   description: What a bad value does depends on the annotation, and on whether the controller validates annotations.
   kinds: [Ingress]
+  imports: [annotation-names, annotation-repairs, annotation-values, annotations, hazards, nginx, prefixes, releases]
   let:
+    invalidNames: annotations.invalidNames(object)
+    nginxPrefix: annotations.prefix(object)
+    nginxNames: annotations.names(object)
     # Those that annotation-hazard denies are left to it.
     badNames: >-
-      invalidNames.filter(name, releaseWithin(nginx, knownAnnotations[name].?since.orValue('0.9.0') + '..')
-        && !(nginxPrefix == standardPrefix && name in authBreakingNames + reloadBreakingNames))
+      invalidNames.filter(name, releases.within(nginx.controller(object),
+        annotationNames.knownAnnotations[name].?since.orValue('0.9.0') + '..')
+        && !(nginxPrefix == prefixes.standardPrefix
+          && name in hazards.authBreakingNames(object) + hazards.reloadBreakingNames(object)))
   when: >-
     nginxNames.size() > 0 && (invalidNames.size() > 0 || 'cors-allow-origin' in nginxNames || 'app-root' in nginxNames)
   rules:
@@ -19,20 +25,22 @@ spec:
       for:
         name: badNames
       let:
-        entry: knownAnnotations[name]
-        written: nginxValue(name)
+        entry: annotationNames.knownAnnotations[name]
+        written: annotations.value(object, name)
         # An unreadable size passes validation.
-        caught: nginx.flags['enable-annotation-validation'] && !isUnreadableSize(name, written)
+        caught: >-
+          nginx.controller(object).flags['enable-annotation-validation']
+          && !annotationValues.isUnreadableSize(name, written)
         effect: "entry.?invalid[?(caught ? 0 : 1)].orValue('ignored')"
-        mended: mendedAnnotationValue(name, written)
-        wants: annotationTypeWants(entry.type)
+        mended: annotationRepairs.mended(name, written)
+        wants: annotationValues.wants(entry.type)
         outcome: >-
           name == 'cors-allow-origin' ? 'The controller ignores it and allows every origin.'
-          : name in externalAuthBreakers && effect == 'featureOff' && 'auth-url' in nginxNames
-          ? 'The controller drops auth-url with it, so everyone gets in.'
-          : invalidValueEffects[effect]
-        seen: invalidValueSymptoms[?effect].orValue(symptomWithout(name))
-        advice: valueAdvice(name, written)
+          : name in hazards.externalAuthBreakers && effect == 'featureOff' && 'auth-url' in nginxNames
+            ? 'The controller drops auth-url with it, so everyone gets in.'
+          : annotationValues.invalidValueEffects[effect]
+        seen: annotationValues.invalidValueSymptoms[?effect].orValue(annotationNames.symptomWithout(name))
+        advice: annotationRepairs.advice(name, written)
       field: object.metadata.annotations[nginxPrefix + name]
       value: ${mended}
       message: ${name} is "${written}", but takes ${wants}. ${outcome}
@@ -41,7 +49,9 @@ spec:
     - name: origin-without-scheme
       action: warn
       let:
-        origins: nginxValue('cors-allow-origin').split(',').map(origin, origin.trim()).filter(origin, origin != '')
+        origins: >-
+          annotations.value(object, 'cors-allow-origin').split(',').map(origin, origin.trim())
+            .filter(origin, origin != '')
         bare: origins.filter(origin, !(origin in ['*', 'null']) && !origin.contains('://') && !origin.contains('$'))
         mended: "origins.map(origin, origin in bare ? 'https://' + origin : origin).join(', ')"
         origin: bare[0]
@@ -53,7 +63,7 @@ spec:
     - name: relative-app-root
       action: warn
       let:
-        root: nginxValue('app-root')
+        root: annotations.value(object, 'app-root')
         mended: >-
           root.contains("://") ? optional.none() : optional.of("/" + root)
         advice: >-

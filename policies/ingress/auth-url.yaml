@@ -8,9 +8,11 @@ spec:
     500 Internal Server Error; the controller logs "could not be resolved (3: Host not found)" and "auth request
     unexpected status: 502"
   kinds: [Ingress]
+  imports: [annotations, meta, namespaces, nginx, services]
   let:
-    key: nginxPrefix + 'auth-url'
-    url: annotations[key].trim()
+    nginxTitle: nginx.title(object)
+    key: annotations.prefix(object) + 'auth-url'
+    url: meta.annotations(object)[key].trim()
     authority: url.find('^[A-Za-z$_]+://[^/?]+')
     host: authority.substring(authority.indexOf('://') + 3).split(':')[0]
     labels: host.lowerAscii().split('.')
@@ -18,27 +20,29 @@ spec:
     inCluster: labels.indexOf('svc')
     # A namespace such as dev or app is also a top-level domain, so there it takes the Service to tell.
     endsInNamespace: >-
-      cluster.seen('services', labels[1] + '/' + labels[0]).size() > 0
+      cluster.seen('services.byId', labels[1] + '/' + labels[0]).size() > 0
       || (labels[1].contains('-') && !labels[1].startsWith('xn--'))
       || (labels[1].size() > 3
-          && (labels[1] in ['default', request.namespace] || cluster.seen('namespaceLabelSets', labels[1]).size() > 0))
+        && (labels[1] in ['default', request.namespace] || cluster.seen('namespaces.labels', labels[1]).size() > 0))
     isShort: >-
       (labels.size() == 1 && host != 'localhost') || (labels.size() == 2 && endsInNamespace) || host.endsWith('.svc')
     # The Service that was meant, wherever it is.
     meantName: 'labels[inCluster < 2 ? 0 : inCluster - 2]'
-    home: serviceHome(meantName, request.namespace)
+    home: services.home(meantName, request.namespace)
     fullName: >-
       host + (labels.size() == 1 ? '.' + home.orValue(request.namespace) : '') + (host.endsWith('.svc') ? '' : '.svc')
       + '.cluster.local'
     isFull: host.contains('.svc.cluster.local')
     service: labels[inCluster - 1] + '/' + labels[inCluster - 2]
     usesNodeResolver: >-
-      nginxInSight && (nginx.dnsPolicy == 'Default' || (nginx.hostNetwork && nginx.dnsPolicy == 'ClusterFirst'))
+      nginx.isInSight(object)
+      && (nginx.controller(object).dnsPolicy == 'Default'
+        || (nginx.controller(object).hostNetwork && nginx.controller(object).dnsPolicy == 'ClusterFirst'))
     # With auth-keepalive the name is resolved when nginx starts, by the C library, which does use search domains.
     hasFixedHost: >-
       authority != '' && !host.contains('$') && !host.contains('..') && !host.startsWith('[')
-      && nginxValue('auth-keepalive') in ['', '0']
-  when: "'auth-url' in nginxNames && url != '' && !('auth-url' in invalidNames)"
+      && annotations.value(object, 'auth-keepalive') in ['', '0']
+  when: "'auth-url' in annotations.names(object) && url != '' && !('auth-url' in annotations.invalidNames(object))"
   rules:
     - name: not-a-url
       action: warn
@@ -68,7 +72,7 @@ spec:
       when: >-
         hasFixedHost && labels.size() > 2 && !isShort && !isFull
         && ending in ['cluster.local', 'svc.cluster', 'cluster.svc.local', 'service.cluster.local']
-        && cluster.seen('services', labels[1] + '/' + labels[0]).size() > 0
+        && cluster.seen('services.byId', labels[1] + '/' + labels[0]).size() > 0
       field: object.metadata.annotations[key]
       message: ${host} ends in ${ending}, but the names of Services end in svc.cluster.local.
       fix: Set it to "${fullUrl}".
@@ -77,13 +81,13 @@ spec:
       let:
         cause: >-
           inCluster < 2 ? 'it lacks the namespace.'
-          : 'there is no Service ' + service + '.' + serviceHint(labels[inCluster - 1], labels[inCluster - 2])
+          : 'there is no Service ' + service + '.' + services.hint(labels[inCluster - 1], labels[inCluster - 2])
         advice: >-
           home.optMap(ns, 'Set it to "' + url.replace(host, meantName + '.' + ns + '.svc.cluster.local', 1) + '"')
             .orValue('Write SERVICE.NAMESPACE.svc.cluster.local, for a Service that exists')
       when: >-
-        hasFixedHost && isFull && (inCluster < 2
-          || cluster.find('services', service, labels[inCluster - 1]).size() == 0)
+        hasFixedHost && isFull
+        && (inCluster < 2 || cluster.find('services.byId', service, labels[inCluster - 1]).size() == 0)
       field: object.metadata.annotations[key]
       message: >-
         ${host} does not resolve: ${cause}
@@ -94,13 +98,14 @@ spec:
         # The pods of a headless Service are reached directly, at any port.
         found: >-
           hasFixedHost && isFull && inCluster == 2
-          ? cluster.seen('services', service).filter(s, !s.headless && s.type != 'ExternalName' && s.ports.size() > 0)
+            ? cluster.seen('services.byId', service)
+                .filter(s, !s.headless && s.type != 'ExternalName' && s.ports.size() > 0)
           : []
       let:
         writtenPort: authority.find(':[0-9]+$').replace(':', '')
         port: "writtenPort != '' ? writtenPort : url.startsWith('https') ? '443' : '80'"
-        ports: servicePortsTitle(found)
-        meant: (servicePortsNamed(found, port) + found.ports)[0].port
+        ports: services.portsTitle(found)
+        meant: (services.portsNamed(found, port) + found.ports)[0].port
         mended: url.replace(authority, authority.split('://')[0] + '://' + host + ':' + string(meant), 1)
       when: '!found.ports.exists(p, string(p.?port.orValue(0)) == port)'
       field: object.metadata.annotations[key]
@@ -110,11 +115,10 @@ spec:
     - name: node-resolver
       action: warn
       let:
-        onHost: >-
-          nginx.hostNetwork ? ' on the host network' : ''
+        onHost: "nginx.controller(object).hostNetwork ? ' on the host network' : ''"
       when: hasFixedHost && isFull && usesNodeResolver
       field: object.metadata.annotations[key]
       message: >-
         ${host} is known only to cluster DNS, but ${nginxTitle} asks its node's resolver: it has dnsPolicy
-        ${nginx.dnsPolicy}${onHost}.
+        ${nginx.controller(object).dnsPolicy}${onHost}.
       fix: 'Set "dnsPolicy: ClusterFirstWithHostNet" in the controller''s pod template.'

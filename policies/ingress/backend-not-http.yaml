@@ -11,25 +11,27 @@ spec:
   symptom: >-
     Clients of the protocol are refused or time out, or get "HTTP/1.1 400 Bad Request"; browsers get 502 Bad Gateway
   kinds: [Ingress]
+  imports: [backends, entrances, meta, protocols, redirects, serving]
   for:
-    backend: ingressBackends
+    backend: backends.resolved(object)
   let:
     # A Service that is not in sight is known by the number alone.
     port: >-
       backend.ports[?0].orValue({?'port': backend.written.?port.number, ?'name': backend.written.?port.name})
-    protocol: rawProtocolOf(port)
+    protocol: protocols.rawProtocolOf(port)
     asksForTcp: >-
-      annotationKeys.exists(key, key.matches('passthrough|tcp')
-        || key.endsWith('/backend-protocol') && annotations[key].matches('(?i)tcp|ssh|rdp'))
+      meta.annotationKeys(object)
+        .exists(key, key.matches('passthrough|tcp')
+          || key.endsWith('/backend-protocol') && meta.annotations(object)[key].matches('(?i)tcp|ssh|rdp'))
     # The port that clients would use.
     outer: "string(port.?port.orValue(80)) in ['80', '443'] ? 'PORT' : string(port.port)"
     isForwarded: >-
-      servingControllers.exists(c, controllerEntrances(c).exists(service,
-        service.ports.exists(p, string(p.port) == outer)))
+      serving.controllersOf(object)
+        .exists(c, entrances.of(c).exists(service, service.ports.exists(p, string(p.port) == outer)))
   rules:
     - name: raw-protocol
       action: warn
-      when: protocol != '' && !asksForTcp && !answersByItself && !isForwarded
+      when: protocol != '' && !asksForTcp && !redirects.answersByItself(object) && !isForwarded
       field: backend.written.port
       message: Port ${backend.port} of Service ${backend.name} looks like ${protocol}, and an Ingress carries only HTTP.
       fix: >-

@@ -5,14 +5,17 @@ metadata:
 spec:
   summary: ingress-nginx speaks plain HTTP to a backend unless backend-protocol says otherwise.
   kinds: [Ingress]
+  imports: [annotations, backends, meta, nginx, protocols, redirects]
   let:
-    key: nginxPrefix + 'backend-protocol'
+    ingressBackends: backends.resolved(object)
+    key: annotations.prefix(object) + 'backend-protocol'
     # An ExternalName Service need not declare its port.
     secure: >-
-      ingressBackends.filter(backend, backend.ports.size() > 0 ? expectsTls(backend.ports[0])
+      ingressBackends.filter(backend, backend.ports.size() > 0 ? protocols.expectsTls(backend.ports[0])
         : backend.port.endsWith('443') && backend.services.exists(service, service.type == 'ExternalName'))
-    plain: ingressBackends.filter(backend, backend.ports.exists(port, speaksPlainHttp(port, backend.services[0])))
-  when: forNginx && !asksForPassthrough
+    plain: >-
+      ingressBackends.filter(backend, backend.ports.exists(port, protocols.speaksPlainHttp(port, backend.services[0])))
+  when: nginx.serves(object) && !annotations.asksForPassthrough(object)
   rules:
     - name: https-backend
       action: warn
@@ -21,8 +24,9 @@ spec:
         separately: >-
           secure.size() < ingressBackends.size() ? ', in an Ingress of its own for this backend' : ''
       when: >-
-        secure.size() > 0 && !isCanary && !answersByItself
-        && !('backend-protocol' in intendedNames) && !('ssl-passthrough' in intendedNames)
+        secure.size() > 0 && !annotations.isCanary(object) && !redirects.answersByItself(object)
+        && !('backend-protocol' in annotations.intendedNames(object))
+        && !('ssl-passthrough' in annotations.intendedNames(object))
       field: object.metadata.annotations[key]
       message: Port ${backend.port} of Service ${backend.name} looks like HTTPS, but nginx will speak plain HTTP to it.
       symptom: >-
@@ -35,7 +39,9 @@ spec:
       let:
         grpc: ingressBackends.filter(b, b.ports.exists(port, port.?appProtocol.or(port.?name).orValue('') == 'grpc'))
         backend: grpc[0]
-      when: grpc.size() > 0 && secure.size() == 0 && !isCanary && !('backend-protocol' in intendedNames)
+      when: >-
+        grpc.size() > 0 && secure.size() == 0 && !annotations.isCanary(object)
+        && !('backend-protocol' in annotations.intendedNames(object))
       field: object.metadata.annotations[key]
       message: Port ${backend.port} of Service ${backend.name} is for gRPC, but nginx will speak HTTP/1.1 to it.
       symptom: 502 Bad Gateway; the controller logs "upstream sent no valid HTTP/1.0 header"
@@ -44,14 +50,15 @@ spec:
       action: warn
       let:
         backend: plain[0]
-        written: annotations[key]
+        written: meta.annotations(object)[key]
         advice: >-
-          backend.services[0].ports.filter(port, expectsTls(port))[?0]
+          backend.services[0].ports.filter(port, protocols.expectsTls(port))[?0]
             .optMap(port, 'Use port ' + string(port.port) + ' of the Service, or remove the annotation')
             .orValue('Remove the annotation; HTTPS for clients comes from spec.tls')
       when: >-
-        'backend-protocol' in nginxNames && nginxValue('backend-protocol').trim().upperAscii() in ['HTTPS', 'GRPCS']
-        && plain.size() > 0 && !answersByItself
+        'backend-protocol' in annotations.names(object)
+        && annotations.value(object, 'backend-protocol').trim().upperAscii() in ['HTTPS', 'GRPCS'] && plain.size() > 0
+        && !redirects.answersByItself(object)
       field: object.metadata.annotations[key]
       message: >-
         Port ${backend.port} of Service ${backend.name} looks like plain HTTP, but with backend-protocol ${written}

@@ -6,15 +6,21 @@ spec:
   summary: Password authentication needs auth-type, auth-secret and a Secret with the key auth.
   symptom: 503 Service Temporarily Unavailable on every path
   kinds: [Ingress]
+  imports: [annotations, classes, meta, neighbours, secrets, wording]
   let:
-    id: qualifiedName(request.namespace, nginxValue('auth-secret'))
-    secret: cluster.seen('secrets', id)
+    nginxNames: annotations.names(object)
+    nginxPrefix: annotations.prefix(object)
+    secretKeys: secrets.keys(object)
+    id: meta.qualifiedName(request.namespace, annotations.value(object, 'auth-secret'))
+    secret: cluster.seen('secrets.byId', id)
   rules:
     - name: no-type
       action: warn
       let:
-        written: nginxValue('auth-secret')
-      when: "'auth-secret' in nginxNames && nginxValue('auth-secret') != '' && !('auth-type' in intendedNames)"
+        written: annotations.value(object, 'auth-secret')
+      when: >-
+        'auth-secret' in nginxNames && annotations.value(object, 'auth-secret') != ''
+        && !('auth-type' in annotations.intendedNames(object))
       field: object.metadata.annotations[nginxPrefix + 'auth-type']
       value: basic
       message: auth-secret names ${written}, but without auth-type nobody is asked for a password.
@@ -23,10 +29,12 @@ spec:
     - name: no-secret
       action: warn
       let:
-        written: nginxValue('auth-type')
+        written: annotations.value(object, 'auth-type')
       when: >-
-        'auth-type' in nginxNames && nginxValue('auth-type') != '' && !('auth-type' in invalidNames)
-        && ('auth-secret' in nginxNames ? nginxValue('auth-secret') == '' : !('auth-secret' in intendedNames))
+        'auth-type' in nginxNames && annotations.value(object, 'auth-type') != ''
+        && !('auth-type' in annotations.invalidNames(object))
+        && ('auth-secret' in nginxNames ? annotations.value(object, 'auth-secret') == ''
+          : !('auth-secret' in annotations.intendedNames(object)))
       field: object.metadata.annotations[nginxPrefix + 'auth-secret']
       message: auth-type is ${written}, but no auth-secret says where the passwords are.
       fix: >-
@@ -35,10 +43,11 @@ spec:
     - name: missing-key
       action: warn
       let:
-        keysSeen: keysTitle(secret[0].keys)
+        keysSeen: wording.keysTitle(secret[0].keys)
       when: >-
-        'auth-secret' in nginxNames && 'auth-type' in nginxNames && nginxValue('auth-secret-type') in ['', 'auth-file']
-        && secret.size() > 0 && !('auth' in secret[0].keys)
+        'auth-secret' in nginxNames && 'auth-type' in nginxNames
+        && annotations.value(object, 'auth-secret-type') in ['', 'auth-file'] && secret.size() > 0
+        && !('auth' in secret[0].keys)
       field: object.metadata.annotations[nginxPrefix + 'auth-secret']
       message: The controller reads the password file from the key "auth", but Secret ${id} has ${keysSeen}.
       symptom: 503 on every path; the controller logs "does not contain a key with value auth"
@@ -48,7 +57,7 @@ spec:
     - name: file-read-as-map
       action: warn
       when: >-
-        'auth-secret-type' in nginxNames && nginxValue('auth-secret-type') == 'auth-map'
+        'auth-secret-type' in nginxNames && annotations.value(object, 'auth-secret-type') == 'auth-map'
         && secret.size() > 0 && secret[0].keys == ['auth']
       field: object.metadata.annotations[nginxPrefix + 'auth-secret-type']
       value: auth-file
@@ -59,12 +68,13 @@ spec:
       action: warn
       kinds: [Secret]
       let:
-        users: cluster.seen('ingresses', 'auth ' + request.namespace + '/' + ownName)
+        users: cluster.seen('neighbours.byPasswordSecret', request.namespace + '/' + meta.name(object))
         user: users[0]
-        keysSeen: keysTitle(secretKeys)
+        keysSeen: wording.keysTitle(secretKeys)
         advice: >-
           secretKeys.size() == 1 ? 'Rename the key ' + secretKeys[0] + ' to auth' : 'Add the key auth'
-      when: users.size() > 0 && !('auth' in secretKeys) && users.exists(n, !isForeignClass(routeClass(n.route)))
+      when: >-
+        users.size() > 0 && !('auth' in secretKeys) && users.exists(n, !classes.isForeign(classes.routeClass(n.route)))
       field: object.data
       message: Ingress ${user.id} reads its password file from the key "auth", but this Secret has ${keysSeen}.
       symptom: 503 on every path; the controller logs "does not contain a key with value auth"

@@ -83,7 +83,8 @@ cases:
     expect: [second-canary]
   - name: a primary in the same files, which will get the same class
     set: { metadata.annotations: *weighted }
-    setState: { Ingress/first: { spec.ingressClassName: null, metadata.creationTimestamp: null } }
+    setState: { Ingress/first: { spec.ingressClassName: null } }
+    fromFiles: [Ingress/first]
     expect: []
   - name: the canary's Service also has a host of its own
     set: { metadata.annotations: *weighted }

@@ -6,14 +6,16 @@ spec:
   summary: On one controller, only the oldest Ingress with a defaultBackend and no rules gets the unmatched requests.
   symptom: Requests reach the other backend
   kinds: [Ingress]
-  when: isCatchAll && forNginx && !isCanary
+  imports: [annotations, caps, ingress, neighbours, nginx]
+  when: ingress.isCatchAll(object) && nginx.serves(object) && !annotations.isCanary(object)
   rules:
     - name: other-ingress
       action: warn
       let:
         owners: >-
-          firstFew(cluster.seen('ingresses', 'catch-all'))
-            .filter(n, !(nginxPrefix in n.canaryUnder) && sharesController(n) && !isOlderThan(n))
+          caps.firstFew(cluster.seen('neighbours.catchAlls'))
+            .filter(n, !(annotations.prefix(object) in n.canaryUnder) && neighbours.sharesController(object, n)
+              && !neighbours.isOlderThan(object, n))
         owner: owners[0]
       when: owners.size() > 0
       field: object.spec.defaultBackend

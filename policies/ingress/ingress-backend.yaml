@@ -8,17 +8,19 @@ spec:
     503 Service Temporarily Unavailable; the controller logs "Error obtaining Endpoints for Service" with "no object
     matching key"
   kinds: [Ingress]
+  imports: [backends, nginx, redirects, services, wording]
   for:
-    backend: ingressBackends
+    backend: backends.resolved(object)
   let:
+    nginxTitle: nginx.title(object)
     service: backend.services[0]
   rules:
     - name: missing-service
       action: warn
       let:
-        hint: serviceHint(request.namespace, backend.name)
-        home: serviceHome(backend.name, request.namespace)
-        meant: likeliestName(backend.name, cluster.seen('services', request.namespace + '/*'))
+        hint: services.hint(request.namespace, backend.name)
+        home: services.home(backend.name, request.namespace)
+        meant: wording.likeliestName(backend.name, cluster.seen('services.byNamespace', request.namespace))
         advice: >-
           home.hasValue() && !backend.written.?port.number.hasValue()
           ? 'Move the Ingress to namespace ' + home.value() + '.'
@@ -30,8 +32,8 @@ spec:
           : 'Correct the name, or run: kubectl -n ' + request.namespace + ' expose deployment DEPLOYMENT --name '
           + backend.name + (backend.written.?port.number.hasValue() ? ' --port ' + backend.port : '')
       when: >-
-        backend.services.size() == 0 && !answersByItself
-        && cluster.find('services', request.namespace + '/' + backend.name, request.namespace).size() == 0
+        backend.services.size() == 0 && !redirects.answersByItself(object)
+        && cluster.find('services.byId', request.namespace + '/' + backend.name, request.namespace).size() == 0
       field: backend.written.name
       message: There is no Service ${backend.name} in namespace ${request.namespace}.${hint}
       fix: ${advice}
@@ -41,14 +43,14 @@ spec:
         byName: backend.written.?port.name.hasValue()
         usable: service.ports.filter(p, p.?protocol.orValue('TCP') == 'TCP')
         viaNodePort: usable.filter(p, string(p.?nodePort.orValue(0)) == backend.port)
-        viaTargetPort: servicePortsNamed(service, backend.port)
+        viaTargetPort: services.portsNamed(service, backend.port)
         meant: 'viaTargetPort.size() > 0 ? viaTargetPort : viaNodePort.size() > 0 ? viaNodePort : usable'
         number: '!byName && meant.size() == 1 ? meant[0].?port : optional.none()'
         advice: >-
           meant.size() == 0 ? 'Give the Service a TCP port; an Ingress carries only HTTP'
           : 'Use a port of the Service, as in "port: {number: ' + string(meant[0].?port.orValue(80))
           + '}", or add this one to it'
-        ports: servicePortsTitle(service)
+        ports: services.portsTitle(service)
         hint: >-
           viaTargetPort.size() > 0
           ? ' ' + backend.port + ' is its targetPort, which ingress-nginx would accept but this controller does not.'
@@ -56,7 +58,8 @@ spec:
           : viaNodePort.size() > 0 ? ' ' + backend.port + ' is its nodePort, which is only for clients outside.'
           : ''
       when: >-
-        backend.ports.size() == 0 && backend.services.size() > 0 && service.type != 'ExternalName' && !answersByItself
+        backend.ports.size() == 0 && backend.services.size() > 0 && service.type != 'ExternalName'
+        && !redirects.answersByItself(object)
       field: 'byName ? backend.written.port.name : backend.written.port.number'
       value: ${number}
       message: 'Service ${backend.name} has no TCP port ${backend.port}. Its ports: ${ports}.${hint}'
@@ -65,7 +68,8 @@ spec:
     - name: external-name-disabled
       action: warn
       when: >-
-        nginxInSight && nginx.flags['disable-svc-external-name'] && backend.services.exists(s, s.type == 'ExternalName')
+        nginx.isInSight(object) && nginx.controller(object).flags['disable-svc-external-name']
+        && backend.services.exists(s, s.type == 'ExternalName')
       field: backend.written.name
       message: Service ${backend.name} is of type ExternalName, and ${nginxTitle} runs with --disable-svc-external-name.
       symptom: 503; the controller logs "of type ExternalName not allowed due to Ingress configuration"

@@ -6,20 +6,22 @@ spec:
   summary: An IngressClass reaches ingress-nginx by its spec.controller, not by its name.
   symptom: 404 Not Found and an empty ADDRESS for every Ingress of the class
   kinds: [IngressClass]
+  imports: [controllers, meta, other-controllers]
   let:
     owner: object.?spec.controller.orValue('')
     namesakes: >-
-      controllersInSight.filter(c, c.flagsKnown && !c.version.startsWith('0.') && c.flags['ingress-class'] == ownName)
+      controllers.inSight.filter(c,
+        c.flagsKnown && !c.version.startsWith('0.') && c.flags['ingress-class'] == meta.name(object))
   rules:
     - name: mismatch
       action: warn
       let:
-        title: controllerTitle(namesakes[0])
+        title: controllers.title(namesakes[0])
         wanted: namesakes[0].flags['controller-class']
       when: >-
         namesakes.size() > 0 && !namesakes.exists(c, c.flags['ingress-class-by-name'])
-        && controllersInSight.all(c, c.flagsKnown && c.flags['controller-class'] != owner)
-        && otherControllers.size() == 0
+        && controllers.inSight.all(c, c.flagsKnown && c.flags['controller-class'] != owner)
+        && otherControllers.inSight.size() == 0
       field: object.spec.controller
       message: This class asks for ${owner}, but ${title} takes only classes that ask for ${wanted}.
       fix: 'Write "controller: ${wanted}". The field cannot be changed, so delete a stored IngressClass first.'

@@ -12,26 +12,31 @@ spec:
   params:
     className: ''
   kinds: [Ingress]
+  imports: [certificates, classes, meta, other-controllers, prefixes, serving]
   let:
     chosen: >-
-      params.className != '' ? params.className
-      : ingressClassNames.size() == 1 ? ingressClassNames[0]
-      : defaultClassName
+      params.className != '' ? params.className : classes.names.size() == 1 ? classes.names[0] : classes.defaultName
     # The operator's choice does not wait for the cluster view.
-    server: "params.className != '' ? known(classlessServer).orValue('') : classlessServer"
+    server: >-
+      params.className != '' ? known(otherControllers.classlessServer(object)).orValue('')
+      : otherControllers.classlessServer(object)
   when: >-
-    ownRoute.className == '' && !(ingressClassKey in annotations) && servingControllers.size() == 0 && !hasBeenServed
+    classes.ownRoute(object).className == '' && !(classes.ingressClassKey in meta.annotations(object))
+    && serving.controllersOf(object).size() == 0 && !classes.hasBeenServed(object, oldObject, request)
   rules:
     - name: set-class
       action: mutate
       let:
         origin: >-
           params.className != '' ? 'The class configured for this cluster'
-          : ingressClassNames.size() == 1 ? 'The only IngressClass' : 'The default IngressClass'
-        addressed: "params.className != '' ? [] : cluster.seen('addressedClasslessIngresses', 'all')"
+          : classes.names.size() == 1 ? 'The only IngressClass'
+          : 'The default IngressClass'
+        addressed: "params.className != '' ? [] : cluster.seen('otherControllers.addressedClasslessIngresses')"
         vendors: >-
-          params.className != '' || standardNames.size() > 0 || !classControllerOf(chosen).contains('ingress-nginx')
-          ? [] : annotationKeys.map(key, vendorOf(key)).filter(vendor, vendor != '')
+          params.className != '' || prefixes.standardNames(object).size() > 0
+            || !classes.controllerOf(chosen).contains('ingress-nginx')
+            ? []
+          : meta.annotationKeys(object).map(key, prefixes.vendorOf(key)).filter(vendor, vendor != '')
         otherServer: >-
           vendors.size() > 0 ? 'It is not filled in, since the annotations are for ' + vendors[0] + '.'
           : addressed.size() > 0 ? 'It is not filled in, since Ingress ' + addressed[0] + ' has an address without one.'
@@ -45,25 +50,27 @@ spec:
     - name: several-classes
       action: warn
       let:
-        example: ingressClassNames[0]
-      when: chosen == '' && ingressClassNames.size() > 1 && !isSolver(object) && server == ''
+        example: classes.names[0]
+      when: chosen == '' && classes.names.size() > 1 && !certificates.isSolver(object) && server == ''
       field: object.spec.ingressClassName
       message: >-
         This Ingress names no class and none is the default, so it may be served by no controller. The IngressClasses
-        are ${ingressClassList}.
+        are ${classes.namesTitle}.
       fix: 'Write the one you want under spec, as in "ingressClassName: ${example}".'
     - name: no-classes
       action: warn
-      when: chosen == '' && ingressClassNames.size() == 0 && !isSolver(object) && server == ''
+      when: chosen == '' && classes.names.size() == 0 && !certificates.isSolver(object) && server == ''
       field: object.spec.ingressClassName
       message: This Ingress names no class and the cluster has no IngressClass, so it may be served by no controller.
       fix: Install an ingress controller with its IngressClass, and name that in spec.ingressClassName.
     - name: other-controller
       action: warn
       let:
-        meant: ingressClassNames.filter(name, classControllerOf(name).contains('ingress-nginx'))
+        meant: classes.names.filter(name, classes.controllerOf(name).contains('ingress-nginx'))
         class: meant[0]
-      when: standardNames.size() > 0 && !hasGoogleAnnotations && server != '' && meant.size() > 0
+      when: >-
+        prefixes.standardNames(object).size() > 0 && !prefixes.hasGoogleAnnotations(object) && server != ''
+        && meant.size() > 0
       field: object.spec.ingressClassName
       message: >-
         This Ingress has annotations for ingress-nginx but names no class, so ${server} will serve it and ignore them.

@@ -9,9 +9,14 @@ spec:
     class" with "no object matching key" or "ingress class annotation is not equal to the expected by Ingress
     Controller"
   kinds: [Ingress]
+  imports: [certificates, classes, controllers, meta, nginx, other-controllers, serving, unserved]
   let:
-    reason: unservedReason(ownRoute)
-    alternatives: workingClasses(ownRoute)
+    ownRoute: classes.ownRoute(object)
+    ownClass: classes.ownClass(object)
+    servingControllers: serving.controllersOf(object)
+    nginxTitle: nginx.title(object)
+    reason: unserved.reason(ownRoute)
+    alternatives: unserved.workingClasses(ownRoute)
     meant: >-
       alternatives.size() == 1 ? optional.of(alternatives[0]) : nearest(ownClass, alternatives)
   rules:
@@ -20,32 +25,38 @@ spec:
       let:
         unwatching: >-
           alternatives.size() > 0 ? []
-          : controllersInSight.filter(c, takesClass(c, ownRoute) && !watchesNamespace(c, request.namespace))
+          : controllers.inSight.filter(c,
+            serving.takesClass(c, ownRoute) && !serving.watchesNamespace(c, request.namespace))
         advice: >-
-          unwatching.size() > 0 ? 'Widen --watch-namespace or its selector in ' + controllerTitle(unwatching[0])
+          unwatching.size() > 0 ? 'Widen --watch-namespace or its selector in ' + controllers.title(unwatching[0])
           : servingControllers.size() > 0 ? 'Scale up ' + nginxTitle
-          : worksAsField(ownRoute) ? 'Replace the annotation with "ingressClassName: ' + ownClass + '" under spec'
+          : otherControllers.worksAsField(ownRoute)
+            ? 'Replace the annotation with "ingressClassName: ' + ownClass + '" under spec'
           : meant.hasValue() ? 'Use class "' + meant.value() + '"'
-          : alternatives.size() > 0 ? 'Use one of ' + alternatives.join(', ') : 'Correct the class'
+          : alternatives.size() > 0 ? 'Use one of ' + alternatives.join(', ')
+          : 'Correct the class'
       when: >-
-        ownClass != '' && !servingControllers.exists(c, !c.stopped) && !hasBeenServed && !isSolver(object)
-        && reason != ''
+        ownClass != '' && !servingControllers.exists(c, !c.stopped)
+        && !classes.hasBeenServed(object, oldObject, request) && !certificates.isSolver(object) && reason != ''
       field: >-
-        ownRoute.className != '' ? object.spec.ingressClassName : object.metadata.annotations[ingressClassKey]
+        ownRoute.className != '' ? object.spec.ingressClassName : object.metadata.annotations[classes.ingressClassKey]
       message: 'No controller serves class "${ownClass}": ${reason}.'
       fix: ${advice}, or run a controller that serves "${ownClass}" in namespace ${request.namespace}.
     - name: empty-class
       action: warn
       when: >-
-        ingressClassKey in annotations && ownClass == '' && servingControllers.size() == 0
-        && controllersInSight.size() > 0 && !hasBeenServed && !servedByAnother
-      field: object.metadata.annotations[ingressClassKey]
+        classes.ingressClassKey in meta.annotations(object) && ownClass == '' && servingControllers.size() == 0
+        && controllers.inSight.size() > 0 && !classes.hasBeenServed(object, oldObject, request)
+        && !otherControllers.serve(object)
+      field: object.metadata.annotations[classes.ingressClassKey]
       message: >-
         The class annotation is empty. That selects no controller, and keeps the default class from being filled in.
       fix: Remove the annotation and set spec.ingressClassName.
     - name: catch-all-disabled
       action: warn
-      when: has(object.spec.defaultBackend) && nginxInSight && servingControllers.all(c, c.flags['disable-catch-all'])
+      when: >-
+        has(object.spec.defaultBackend) && nginx.isInSight(object)
+        && servingControllers.all(c, c.flags['disable-catch-all'])
       field: object.spec.defaultBackend
       message: This Ingress has a defaultBackend, which ${nginxTitle} refuses because it runs with --disable-catch-all.
       symptom: '"trying to create a catch-all ingress while DisableCatchAll flag is set to true"'

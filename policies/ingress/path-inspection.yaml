@@ -8,21 +8,23 @@ spec:
     Its webhook inspects an Ingress before it looks at the class, so this strikes other controllers' Ingresses too.
   symptom: '"invalid object: invalid rule in ingress" with "invalid http path"'
   kinds: [Ingress]
+  imports: [controllers, ingress, nginx]
   for:
     location: >-
-      ingressPaths.filter(location, location.path.contains('/etc/') || location.path.contains('/var/')
-        || location.path.contains('_by_') || location.path.contains(';'))
+      ingress.paths(object)
+        .filter(location, location.path.contains('/etc/') || location.path.contains('/var/')
+          || location.path.contains('_by_') || location.path.contains(';'))
   let:
     found: >-
       location.path.find('/etc/(passwd|shadow|group|nginx|ingress-controller)|/var/run/secrets|_by_lua|(alias|root).*;')
     inspectors: >-
-      ((forNginx ? [nginx] : []) + controllersInSight.filter(c, c.flags['validating-webhook'] != ''))
-        .filter(c, c.flags['deep-inspect'])
+      ((nginx.serves(object) ? [nginx.controller(object)] : [])
+        + controllers.inSight.filter(c, c.flags['validating-webhook'] != '')).filter(c, c.flags['deep-inspect'])
   rules:
     - name: forbidden-text
       action: warn
       let:
-        controller: controllerTitle(inspectors[0])
+        controller: controllers.title(inspectors[0])
       when: found != '' && inspectors.size() > 0
       field: location.entry.path
       message: >-

@@ -9,19 +9,23 @@ spec:
     "pcre_compile() failed" or "pcre2_compile() failed", and its pod has the event "Error reloading NGINX"
   consequence: would stop every reload of its controller
   kinds: [Ingress]
+  imports: [annotation-values, annotations, hazards, ingress, meta, nginx, prefixes, regex-mode, wording]
   for:
     # What poses as a challenge's path is judged too.
-    location: 'ingressPaths.size() == everyIngressPath.size() ? unusualPaths : everyIngressPath'
+    location: >-
+      ingress.paths(object).size() == ingress.everyPath(object).size() ? ingress.unusualPaths(object)
+      : ingress.everyPath(object)
   let:
     # nginx.conf halves doubled backslashes, in some releases, before PCRE sees them.
     problem: >-
       location.path.contains('\\\\') ? '' : pcre(location.path).problem
     # The object says so itself, as a denial needs.
     declaresRegex: >-
-      ((isTrue(standardValue('use-regex')) && isRead('use-regex'))
-       || (rewritesAPath(standardValue('rewrite-target')) && isRead('rewrite-target')
-         && fitsAnnotationType('path', standardValue('rewrite-target'))))
-      && annotationsApply
+      ((meta.isTrue(prefixes.standardValue(object, 'use-regex')) && hazards.isRead(object, 'use-regex'))
+        || (ingress.rewritesAPath(object, prefixes.standardValue(object, 'rewrite-target'))
+          && hazards.isRead(object, 'rewrite-target')
+          && annotationValues.fitsType('path', prefixes.standardValue(object, 'rewrite-target'))))
+      && hazards.annotationsApply(object)
     advice: >-
       location.path.contains('**') ? 'Write ' + location.path.replace('**', '.*') + ' instead.'
       : 'Correct the expression, or put a backslash before a character that is meant literally.'
@@ -39,11 +43,13 @@ spec:
       action: warn
       let:
         cause: >-
-          switchesOnRegex ? 'This Ingress' : 'Ingress ' + regexNeighbours(location.host)[0].id
-        site: hostTitle(location.host)
+          regexMode.isSwitchedOnBy(object) ? 'This Ingress'
+          : 'Ingress ' + regexMode.regexNeighbours(object, location.host)[0].id
+        site: wording.hostTitle(location.host)
       when: >-
-        !declaresRegex && forNginx && !isCanary && !('rewrite-target' in invalidNames)
-        && (switchesOnRegex || regexNeighbours(location.host).size() > 0)
+        !declaresRegex && nginx.serves(object) && !annotations.isCanary(object)
+        && !('rewrite-target' in annotations.invalidNames(object))
+        && (regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0)
       field: location.entry.path
       message: >-
         ${cause} makes every path of ${site} a regular expression, and ${location.path} is not a valid one: ${problem}.

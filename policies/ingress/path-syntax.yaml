@@ -8,26 +8,30 @@ spec:
     Paths are plain prefixes, even with pathType ImplementationSpecific, until use-regex or rewrite-target on any
     Ingress of the host makes all of them regular expressions.
   kinds: [Ingress]
+  imports: [annotations, config, ingress, nginx, regex-mode, releases, wording]
   for:
-    location: unusualPaths
+    location: ingress.unusualPaths(object)
   let:
+    nginxPrefix: annotations.prefix(object)
+    nginxTitle: nginx.title(object)
     pathType: location.entry.?pathType.orValue('ImplementationSpecific')
-    regexMode: switchesOnRegex || regexNeighbours(location.host).size() > 0
+    isRegex: regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0
     isGlob: location.path.matches(r'^[A-Za-z0-9_./-]*[A-Za-z0-9_/-]\*\*?$')
     isSuffixGlob: location.path.matches(r'^[A-Za-z0-9_/-]*/\*\.[A-Za-z0-9]+$')
     hasQuery: location.path.matches(r'^[A-Za-z0-9_./-]*\?\w+=')
     stem: >-
       location.path.matches(r'^/\*+$') ? '/' : location.path.replace('/**', '').replace('/*', '').replace('*', '')
     # Charts for several controllers list both /app and /app/*.
-    hasPlainTwin: isGlob && ingressPaths.exists(other, other.host == location.host && other.path in [stem, stem + '/'])
+    hasPlainTwin: >-
+      isGlob && ingress.paths(object).exists(other, other.host == location.host && other.path in [stem, stem + '/'])
     # A misspelt, misplaced or invalid annotation has a finding of its own.
     meansRegex: >-
-      'rewrite-target' in intendedNames || 'use-regex' in invalidNames
-      || ('use-regex' in intendedNames && !('use-regex' in nginxNames))
+      'rewrite-target' in annotations.intendedNames(object) || 'use-regex' in annotations.invalidNames(object)
+      || ('use-regex' in annotations.intendedNames(object) && !('use-regex' in annotations.names(object)))
     takenLiterally: >-
-      !regexMode && !isCanary && looksLikePattern(location.path) && !hasPlainTwin && !meansRegex
-      && releaseWithin(nginx, '0.20.0..')
-  when: forNginx
+      !isRegex && !annotations.isCanary(object) && ingress.looksLikePattern(location.path) && !hasPlainTwin
+      && !meansRegex && releases.within(nginx.controller(object), '0.20.0..')
+  when: nginx.serves(object)
   rules:
     - name: glob
       action: warn
@@ -43,7 +47,7 @@ spec:
     - name: literal-regex
       action: warn
       let:
-        site: hostTitle(location.host)
+        site: wording.hostTitle(location.host)
         # A {placeholder} or a *.suffix is no regular expression yet.
         expression: >-
           location.path.split('/').map(part, part.matches(r'^\{[A-Za-z_]\w*\}$') ? '[^/]+'
@@ -70,7 +74,7 @@ spec:
       action: warn
       let:
         mended: location.path.replace('/*.', r'/.*\.') + '$'
-      when: isSuffixGlob && regexMode && !isCanary
+      when: isSuffixGlob && isRegex && !annotations.isCanary(object)
       field: location.entry.path
       message: >-
         ${location.path} is read as a regular expression, in which /* means any number of slashes, not any file name.
@@ -81,12 +85,12 @@ spec:
       let:
         mended: >-
           pathType == "Prefix" ? optional.of("ImplementationSpecific") : optional.none()
-        punctuation: >-
-          refusesDotsInPaths(nginx) ? '- _ /' : '- _ . /'
+        punctuation: "config.refusesDotsInPaths(nginx.controller(object)) ? '- _ /' : '- _ . /'"
       when: >-
-        pathType != 'ImplementationSpecific' && !takenLiterally && validatesPathsStrictly(nginx)
-        && (refusesDotsInPaths(nginx) || !location.path.matches('^[A-Za-z0-9_./-]*$'))
-        && !(regexMode && (isSuffixGlob || pcre(location.path).problem != ''))
+        pathType != 'ImplementationSpecific' && !takenLiterally
+        && config.validatesPathsStrictly(nginx.controller(object))
+        && (config.refusesDotsInPaths(nginx.controller(object)) || !location.path.matches('^[A-Za-z0-9_./-]*$'))
+        && !(isRegex && (isSuffixGlob || pcre(location.path).problem != ''))
       field: location.entry.pathType
       value: '${mended}'
       message: >-

@@ -5,18 +5,25 @@ metadata:
 spec:
   summary: Buffer settings that do not fit together stop nginx from reloading, for every Ingress.
   kinds: [Ingress]
+  imports: [annotations, config, nginx]
   let:
-    busySizeIsSet: "'proxy-busy-buffers-size' in nginxNames || settingOf(nginx, 'proxy-busy-buffers-size') != ''"
+    nginxPrefix: annotations.prefix(object)
+    nginxTitle: nginx.title(object)
+    busySizeIsSet: >-
+      'proxy-busy-buffers-size' in annotations.names(object)
+      || config.setting(nginx.controller(object), 'proxy-busy-buffers-size') != ''
     # Other releases leave it to nginx, which takes two buffers.
-    busySizeIsFixed: inVersions(nginx.version, '1.13.0..1.13.1')
-  when: "'proxy-buffer-size' in nginxNames || 'proxy-buffers-number' in nginxNames"
+    busySizeIsFixed: inVersions(nginx.controller(object).version, '1.13.0..1.13.1')
+  when: "'proxy-buffer-size' in annotations.names(object) || 'proxy-buffers-number' in annotations.names(object)"
   rules:
     - name: busy-size-too-small
       action: warn
       let:
-        size: nginxValue('proxy-buffer-size').lowerAscii()
+        size: annotations.value(object, 'proxy-buffer-size').lowerAscii()
         bytes: "int(size.find('[0-9]+')) * (size.endsWith('m') ? 1048576 : size.endsWith('k') ? 1024 : 1)"
-      when: busySizeIsFixed && size.matches('^[0-9]{1,9}[km]?$') && bytes > 8192 && !busySizeIsSet && !isCanary
+      when: >-
+        busySizeIsFixed && size.matches('^[0-9]{1,9}[km]?$') && bytes > 8192 && !busySizeIsSet
+        && !annotations.isCanary(object)
       field: object.metadata.annotations[nginxPrefix + 'proxy-busy-buffers-size']
       value: ${size}
       message: >-
@@ -28,8 +35,8 @@ spec:
     - name: too-few
       action: warn
       let:
-        number: nginxValue('proxy-buffers-number')
-      when: (number == '1' || (number == '2' && !busySizeIsSet && !busySizeIsFixed)) && !isCanary
+        number: annotations.value(object, 'proxy-buffers-number')
+      when: (number == '1' || (number == '2' && !busySizeIsSet && !busySizeIsFixed)) && !annotations.isCanary(object)
       field: object.metadata.annotations[nginxPrefix + 'proxy-buffers-number']
       value: '4'
       message: >-

@@ -9,25 +9,30 @@ spec:
     whatever its pathType, and the longest path text is tried first.
   symptom: Requests reach the wrong backend; an Exact path also matches longer URLs
   kinds: [Ingress]
+  imports: [annotations, caps, ingress, meta, neighbours, nginx, regex-mode, wording]
   when: >-
-    forNginx && !isCanary && (switchesOnRegex
-      || ingressHosts.exists(host, cluster.seen('ingresses', 'regex ' + host).size() > 0))
+    nginx.serves(object) && !annotations.isCanary(object)
+    && (switchesOnRegex || ingress.hosts(object).exists(host, cluster.seen('neighbours.regexByHost', host).size() > 0))
   let:
-    key: "nginxPrefix + (isTrue(nginxValue('use-regex')) ? 'use-regex' : 'rewrite-target')"
+    switchesOnRegex: regexMode.isSwitchedOnBy(object)
+    key: >-
+      annotations.prefix(object)
+      + (meta.isTrue(annotations.value(object, 'use-regex')) ? 'use-regex' : 'rewrite-target')
     # Where a host is in regex mode already, this Ingress changes nothing.
     switchedHosts: >-
       !switchesOnRegex ? []
-      : firstFew(ingressHosts.filter(host, cluster.seen('ingresses', 'plain ' + host).size() > 0
-        && regexNeighbours(host).size() == 0))
-    shadowable: ingressPaths.filter(location, location.path != '/' && (switchesOnRegex || !location.exact))
+      : caps.firstFew(ingress.hosts(object)
+          .filter(host, cluster.seen('neighbours.plainByHost', host).size() > 0
+            && regexMode.regexNeighbours(object, host).size() == 0))
+    shadowable: ingress.paths(object).filter(location, location.path != '/' && (switchesOnRegex || !location.exact))
   rules:
     - name: changes-neighbour
       action: warn
       for:
         host: switchedHosts
       let:
-        changes: plainNeighbourPaths(host).filter(q, q.exact || pcre(q.path).problem != '')
-        site: hostTitle(host)
+        changes: regexMode.plainNeighbourPaths(object, host).filter(q, q.exact || pcre(q.path).problem != '')
+        site: wording.hostTitle(host)
         change: changes[0]
         effect: >-
           changes[0].exact ? 'stops being Exact' : 'is not a valid one and will block every reload'
@@ -44,15 +49,15 @@ spec:
       for:
         host: switchedHosts
       let:
-        paths: plainNeighbourPaths(host)
+        paths: regexMode.plainNeighbourPaths(object, host)
         # One that ends in a slash matches what it did before, and a pattern is meant to be one.
-        widened: paths.filter(q, !q.path.endsWith('/') && !looksLikePattern(q.path))
-        site: hostTitle(host)
+        widened: paths.filter(q, !q.path.endsWith('/') && !ingress.looksLikePattern(q.path))
+        site: wording.hostTitle(host)
         other: widened[0]
       when: >-
         widened.size() > 0
         && !paths.exists(q, q.exact || pcre(q.path).problem != ''
-          || firstFew(openEndedPaths).exists(location, shadows(location.path, q.path)))
+          || caps.firstFew(ingress.openEndedPaths(object)).exists(location, regexMode.shadows(location.path, q.path)))
       field: object.metadata.annotations[key]
       message: >-
         This makes every path of ${site} a regular expression, so ${other.path} of Ingress ${other.id} will ignore case
@@ -63,11 +68,11 @@ spec:
     - name: no-longer-exact
       action: warn
       for:
-        location: 'switchesOnRegex ? [] : ingressPaths.filter(location, location.exact)'
+        location: 'switchesOnRegex ? [] : ingress.paths(object).filter(location, location.exact)'
       let:
-        neighbour: regexNeighbours(location.host)[0].id
-        site: hostTitle(location.host)
-      when: regexNeighbours(location.host).size() > 0
+        neighbour: regexMode.regexNeighbours(object, location.host)[0].id
+        site: wording.hostTitle(location.host)
+      when: regexMode.regexNeighbours(object, location.host).size() > 0
       field: location.entry.pathType
       message: >-
         Ingress ${neighbour} makes every path of ${site} a regular expression, so ${location.path} is not Exact: it
@@ -76,18 +81,21 @@ spec:
     - name: shadowed
       action: warn
       for:
-        location: 'shadowable.size() > maxCompared ? shadowable.slice(0, maxCompared) : shadowable'
+        location: 'shadowable.size() > caps.maxCompared ? shadowable.slice(0, caps.maxCompared) : shadowable'
       let:
         own: >-
-          switchesOnRegex ? firstFew(openEndedPaths)
-            .map(q, {'id': 'this Ingress', 'host': q.host, 'path': q.path, 'backend': backendOf(q)}) : []
+          switchesOnRegex
+            ? caps.firstFew(ingress.openEndedPaths(object))
+                .map(q, {'id': 'this Ingress', 'host': q.host, 'path': q.path, 'backend': ingress.backendOf(q)})
+          : []
         winners: >-
-          (own + openEndedNeighbourPaths(location.host))
-            .filter(q, q.host == location.host && q.backend != backendOf(location) && shadows(q.path, location.path))
+          (own + regexMode.openEndedNeighbourPaths(object, location.host))
+            .filter(q, q.host == location.host && q.backend != ingress.backendOf(location)
+              && regexMode.shadows(q.path, location.path))
         winner: winners[0]
       when: >-
-        (own.size() > 0 || cluster.seen('ingresses', 'open ' + location.host).size() > 0)
-        && !looksLikePattern(location.path) && winners.size() > 0
+        (own.size() > 0 || cluster.seen('neighbours.openEndedByHost', location.host).size() > 0)
+        && !ingress.looksLikePattern(location.path) && winners.size() > 0
       field: location.entry.path
       message: >-
         ${location.path} gets no requests: nginx tries the longest path text first, and ${winner.path} of ${winner.id}
@@ -96,11 +104,11 @@ spec:
     - name: shadows-neighbour
       action: warn
       for:
-        location: 'switchesOnRegex ? firstFew(openEndedPaths) : []'
+        location: 'switchesOnRegex ? caps.firstFew(ingress.openEndedPaths(object)) : []'
       let:
         losers: >-
-          plainNeighbourPaths(location.host)
-            .filter(q, !q.exact && q.backend != backendOf(location) && shadows(location.path, q.path))
+          regexMode.plainNeighbourPaths(object, location.host)
+            .filter(q, !q.exact && q.backend != ingress.backendOf(location) && regexMode.shadows(location.path, q.path))
         loser: losers[0]
       when: losers.size() > 0
       field: location.entry.path

@@ -8,14 +8,18 @@ spec:
     Up to ingress-nginx 0.21 the rest of the path was appended to the target, and many examples still assume that.
   symptom: Every URL reaches the application as one and the same path; pages load without their scripts and styles
   kinds: [Ingress]
+  imports: [annotations, caps, ingress, meta, nginx, releases]
   let:
-    key: nginxPrefix + 'rewrite-target'
-    target: annotations[key]
+    ingressPaths: ingress.paths(object)
+    key: annotations.prefix(object) + 'rewrite-target'
+    target: meta.annotations(object)[key]
     usedGroups: '[1, 2, 3, 4, 5, 6, 7, 8, 9].filter(n, target.contains("$" + string(n)))'
     # A path that stands for one URL has nothing to carry over: /app$, or /app beside /app/(.*).
     subtrees: >-
-      ingressPaths.filter(p, !p.path.endsWith('$') && !(ingressPaths.size() <= maxCompared && ingressPaths.exists(other,
-        other.host == p.host && other.path in [p.path + '/(.*)', p.path + '/(.+)', p.path + '(.*)', p.path + '(.+)'])))
+      ingressPaths.filter(p, !p.path.endsWith('$')
+        && !(ingressPaths.size() <= caps.maxCompared
+          && ingressPaths.exists(other, other.host == p.host
+            && other.path in [p.path + '/(.*)', p.path + '/(.+)', p.path + '(.*)', p.path + '(.+)'])))
     short: >-
       ingressPaths.all(p, pcre(p.path).groups >= usedGroups[0]) ? []
       : subtrees.filter(p, pcre(p.path).problem == '' && pcre(p.path).groups < usedGroups[0])
@@ -32,8 +36,8 @@ spec:
       + '"rewrite-target: ' + base + (stem == '' ? '$1' : '$2')
       + '". If the path should stay as it is, remove the annotation.'
   when: >-
-    'rewrite-target' in nginxNames && !isCanary && !('rewrite-target' in invalidNames)
-    && releaseWithin(nginx, '0.22.0..')
+    'rewrite-target' in annotations.names(object) && !annotations.isCanary(object)
+    && !('rewrite-target' in annotations.invalidNames(object)) && releases.within(nginx.controller(object), '0.22.0..')
   rules:
     - name: missing-group
       action: warn

@@ -6,12 +6,17 @@ spec:
   summary: A snippet that nginx refuses stops it from reloading, for every Ingress.
   description: From 1.11.5 and 1.12.1 the controller's own webhook no longer tests the configuration.
   kinds: [Ingress]
+  imports: [annotation-names, annotations, config, meta, nginx]
   for:
-    name: nginxNames.filter(name, name in ['configuration-snippet', 'server-snippet'])
+    name: annotations.names(object).filter(name, name in ['configuration-snippet', 'server-snippet'])
   let:
-    key: nginxPrefix + name
-    lines: annotations[key].split('\n').map(line, line.trim()).filter(line, line != '' && !line.startsWith('#'))
-  when: lines.size() > 0 && !isCanary && allowsSnippets(nginx) && riskLevelOf(nginx) == riskRanks.critical
+    nginxTitle: nginx.title(object)
+    key: annotations.prefix(object) + name
+    lines: >-
+      meta.annotations(object)[key].split('\n').map(line, line.trim()).filter(line, line != '' && !line.startsWith('#'))
+  when: >-
+    lines.size() > 0 && !annotations.isCanary(object) && config.allowsSnippets(nginx.controller(object))
+    && config.riskLevelOf(nginx.controller(object)) == config.riskRanks.critical
   rules:
     - name: duplicate-directive
       action: warn
@@ -20,9 +25,9 @@ spec:
         outermost: lines.join(' ').split('location ')[0]
         repeated: >-
           outermost.split(';').map(statement, statement.replace('}', '').trim().find('^[a-z_]+'))
-            .filter(word, word in singleDirectives)
+            .filter(word, word in annotationNames.singleDirectives)
         directive: repeated[0]
-        annotation: nginxPrefix + singleDirectives[directive]
+        annotation: annotations.prefix(object) + annotationNames.singleDirectives[directive]
       when: name == 'configuration-snippet' && repeated.size() > 0
       field: object.metadata.annotations[key]
       message: >-

@@ -8,23 +8,26 @@ spec:
     After an upgrade, snippets have no effect, or their Ingresses answer 404 with "contains risky annotation based on
     ingress configuration"
   kinds: [Deployment, DaemonSet]
+  imports: [caps, config, controllers, meta, neighbours, prefixes, serving]
   for:
-    found: controllerContainers
+    found: controllers.containers(object)
   rules:
     - name: refused
       action: warn
       let:
-        controller: controllerSummary(found)
+        controller: controllers.summary(object, found)
         users: >-
-          firstFew(cluster.seen('ingresses', 'snippets'))
-            .filter(n, takesClass(controller, n.route) && watchesNamespace(controller, n.route.namespace))
+          caps.firstFew(cluster.seen('neighbours.withSnippets'))
+            .filter(n,
+              serving.takesClass(controller, n.route) && serving.watchesNamespace(controller, n.route.namespace))
         user: users[0]
         lacking: >-
-          ((isTrue(settingOf(controller, 'allow-snippet-annotations')) ? [] : ['allow-snippet-annotations: "true"'])
-           + (riskLevelOf(controller) < 3 ? ['annotations-risk-level: Critical'] : [])).join(' and ')
+          ((meta.isTrue(config.setting(controller, 'allow-snippet-annotations')) ? []
+            : ['allow-snippet-annotations: "true"'])
+            + (config.riskLevelOf(controller) < 3 ? ['annotations-risk-level: Critical'] : [])).join(' and ')
       when: >-
         found.flagsKnown && inVersions(found.version, '1.9.0..') && users.size() > 0 && lacking != ''
-        && found.flags['annotations-prefix'] + '/' == standardPrefix
+        && found.flags['annotations-prefix'] + '/' == prefixes.standardPrefix
       field: found.container.image
       message: ${found.title} will not accept the snippet of Ingress ${user.id} without ${lacking}.
       fix: >-

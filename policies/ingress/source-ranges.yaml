@@ -11,26 +11,33 @@ spec:
   symptom: >-
     403 Forbidden for listed clients too, or for nobody; the controller logs "access forbidden by rule" with the address
     of a node
+  # prettier-ignore
+  imports:
+    [annotation-names, annotations, caps, config, controllers, entrances, neighbours, nginx, prefixes, services,
+     serving]
   rules:
     - name: behind-source-nat
       action: warn
       kinds: [Ingress]
       let:
         lists: >-
-          nginxNames.filter(name, name.endsWith('-source-range') && name in knownAnnotations
-            && restrictsSources(nginxPrefix + name) && !(name in invalidNames))
-        entrances: controllerEntrances(nginx)
+          annotations.names(object)
+            .filter(name, name.endsWith('-source-range') && name in annotationNames.knownAnnotations
+              && prefixes.restrictsSources(object, annotations.prefix(object) + name)
+              && !(name in annotations.invalidNames(object)))
+        doors: entrances.of(nginx.controller(object))
         list: lists[0]
-        entrance: entrances[0]
+        entrance: doors[0]
       when: >-
-        lists.size() > 0 && nginxInSight && !asksForPassthrough && dependsOnServiceForAddress(nginx)
-        && entrances.size() > 0 && !entrances.exists(service, service.keepsClientAddress)
-      field: object.metadata.annotations[nginxPrefix + lists[0]]
+        lists.size() > 0 && nginx.isInSight(object) && !annotations.asksForPassthrough(object)
+        && config.dependsOnServiceForAddress(nginx.controller(object)) && doors.size() > 0
+        && !doors.exists(service, service.keepsClientAddress)
+      field: object.metadata.annotations[annotations.prefix(object) + lists[0]]
       message: >-
-        ${list} will be compared with node addresses, not the clients': Service ${nginx.namespace}/${entrance.name} has
-        externalTrafficPolicy Cluster.
+        ${list} will be compared with node addresses, not the clients': Service
+        ${nginx.controller(object).namespace}/${entrance.name} has externalTrafficPolicy Cluster.
       fix: >-
-        Run: kubectl -n ${nginx.namespace} patch service ${entrance.name} -p
+        Run: kubectl -n ${nginx.controller(object).namespace} patch service ${entrance.name} -p
         '{"spec":{"externalTrafficPolicy":"Local"}}'. Behind a proxy, set use-proxy-protocol or use-forwarded-headers in
         the controller's ConfigMap instead.
     - name: service-hides-clients
@@ -38,12 +45,15 @@ spec:
       kinds: [Service]
       let:
         blinded: >-
-          controllersInSight.filter(c, exposesController(serviceSummary, c) && dependsOnServiceForAddress(c)
-            && !controllerEntrances(c).exists(service, service.keepsClientAddress))
+          controllers.inSight.filter(c, entrances.exposes(services.summary(object), c)
+            && config.dependsOnServiceForAddress(c) && !entrances.of(c).exists(service, service.keepsClientAddress))
         affected: >-
-          firstFew(cluster.seen('ingresses', 'source-ranges')).filter(n, blinded.exists(c, takesClass(c, n.route)))
+          caps.firstFew(cluster.seen('neighbours.sourceFiltered'))
+            .filter(n, blinded.exists(c, serving.takesClass(c, n.route)))
         ingress: affected[0]
-      when: isExposed(serviceSummary) && !serviceSummary.keepsClientAddress && blinded.size() > 0 && affected.size() > 0
+      when: >-
+        services.isExposed(services.summary(object)) && !services.summary(object).keepsClientAddress
+        && blinded.size() > 0 && affected.size() > 0
       field: object.spec.externalTrafficPolicy
       message: >-
         With externalTrafficPolicy Cluster the controller sees node addresses, not the clients', and Ingress

@@ -7,7 +7,9 @@ spec:
   description: A host without paths is left alone where a defaultBackend serves it.
   symptom: 404 Not Found for the host, while the paths answer on every other host and on the bare address
   kinds: [Ingress]
+  imports: [ingress]
   let:
+    ingressRules: ingress.rules(object)
     # The positions of the rules that have paths and no host.
     hostless: >-
       ingressRules.transformList(position, rule, has(rule.http) && rule.?host.orValue('') == '', position)

@@ -5,9 +5,12 @@ metadata:
 spec:
   summary: ssl-passthrough needs a flag on the controller, and hands the connection on before nginx sees a request.
   kinds: [Ingress]
+  imports: [annotations, backends, caps, ingress, neighbours, nginx, protocols, serving]
   let:
+    nginxPrefix: annotations.prefix(object)
+    nginxTitle: nginx.title(object)
     key: nginxPrefix + 'ssl-passthrough'
-    flagMissing: nginxInSight && servingControllers.all(c, !c.flags['enable-ssl-passthrough'])
+    flagMissing: nginx.isInSight(object) && serving.controllersOf(object).all(c, !c.flags['enable-ssl-passthrough'])
     # Redirects and backend-protocol are not among these: they still work, on port 80.
     needRequests: >-
       ['auth-type', 'auth-url', 'auth-tls-secret', 'allowlist-source-range', 'whitelist-source-range',
@@ -15,8 +18,10 @@ spec:
        'limit-rps', 'limit-rpm', 'limit-connections', 'enable-modsecurity', 'enable-cors', 'rewrite-target', 'app-root',
        'affinity', 'upstream-hash-by', 'canary', 'custom-headers', 'custom-http-errors', 'configuration-snippet',
          'mirror-target']
-    bypassed: nginxNames.filter(name, name in needRequests && !(nginxValue(name) in ['', 'false', '0.0.0.0/0']))
-  when: asksForPassthrough
+    bypassed: >-
+      annotations.names(object)
+        .filter(name, name in needRequests && !(annotations.value(object, name) in ['', 'false', '0.0.0.0/0']))
+  when: annotations.asksForPassthrough(object)
   rules:
     - name: flag-missing
       action: warn
@@ -42,11 +47,12 @@ spec:
     - name: path-ignored
       action: warn
       for:
-        location: ingressPaths.filter(location, location.path != '/')
+        location: ingress.paths(object).filter(location, location.path != '/')
       when: >-
-        !flagMissing && !('rewrite-target' in bypassed) && ingressPaths.size() <= maxCompared
-        && !ingressPaths.exists(root, root.path == '/' && root.host == location.host
-          && backendOf(root) == backendOf(location))
+        !flagMissing && !('rewrite-target' in bypassed) && ingress.paths(object).size() <= caps.maxCompared
+        && !ingress.paths(object)
+            .exists(root,
+              root.path == '/' && root.host == location.host && ingress.backendOf(root) == ingress.backendOf(location))
       field: location.entry.path
       message: >-
         ssl-passthrough routes by host alone, to the backend of /, so it cannot apply to the path ${location.path}.
@@ -54,7 +60,7 @@ spec:
       fix: 'Give this backend a host of its own, with "path: /".'
     - name: no-host
       action: warn
-      when: '!flagMissing && namedHosts.size() == 0'
+      when: '!flagMissing && ingress.namedHosts(object).size() == 0'
       field: object.metadata.annotations[key]
       message: ssl-passthrough picks connections by the host name that the client asks for, and no rule here has a host.
       symptom: Clients get nginx's certificate, not the backend's
@@ -62,11 +68,12 @@ spec:
     - name: host-taken
       action: warn
       for:
-        host: firstFew(namedHosts)
+        host: caps.firstFew(ingress.namedHosts(object))
       let:
         earlier: >-
-          firstFew(cluster.seen('ingresses', 'host ' + host))
-            .filter(n, !(nginxPrefix in n.canaryUnder) && sharesController(n) && !isOlderThan(n))
+          caps.firstFew(cluster.seen('neighbours.byHost', host))
+            .filter(n, !(nginxPrefix in n.canaryUnder) && neighbours.sharesController(object, n)
+              && !neighbours.isOlderThan(object, n))
         owner: earlier[0]
       when: '!flagMissing && earlier.size() > 0 && !earlier.exists(n, nginxPrefix in n.passthroughUnder)'
       field: object.metadata.annotations[key]
@@ -78,8 +85,8 @@ spec:
     - name: plain-backend
       action: warn
       for:
-        backend: ingressBackends
-      when: '!flagMissing && backend.ports.exists(port, speaksPlainHttp(port, backend.services[0]))'
+        backend: backends.resolved(object)
+      when: '!flagMissing && backend.ports.exists(port, protocols.speaksPlainHttp(port, backend.services[0]))'
       field: backend.written.port
       message: >-
         ssl-passthrough hands the client's TLS connection to port ${backend.port} of Service ${backend.name}, which

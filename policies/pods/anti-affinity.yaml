@@ -7,19 +7,23 @@ spec:
   description: Quiet where more nodes may come on demand. With host ports, host-ports counts the nodes.
   symptom: Pending, with "node(s) didn't match pod anti-affinity rules"
   kinds: [Deployment, StatefulSet]
+  imports: [host-ports, nodes, platforms, pods]
   let:
+    podReplicas: pods.replicas(object)
     ownTerms: >-
-      podSpec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([]).filter(term,
-        has(term.labelSelector) && matchesSelector(term.labelSelector, podLabels)
-        && !has(term.namespaces) && !has(term.namespaceSelector) && !has(term.mismatchLabelKeys))
-    usable: clusterNodes.filter(node, nodeObstacle(podSpec, node) == '')
+      podSpec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])
+        .filter(term, has(term.labelSelector) && matchesSelector(term.labelSelector, pods.labels(object))
+          && !has(term.namespaces) && !has(term.namespaceSelector) && !has(term.mismatchLabelKeys))
+    usable: nodes.all.filter(node, nodeObstacle(podSpec, node) == '')
     # A node without the label is in no domain, and takes any number of pods.
     crowded: >-
       ownTerms.filter(term, usable.all(node, term.topologyKey in node.metadata.labels))
         .map(term, {'key': term.topologyKey,
           'places': size(usable.map(node, node.metadata.labels[term.topologyKey]).distinct())})
         .filter(domain, domain.places < podReplicas)
-  when: size(ownTerms) > 0 && size(hostPortClaims) == 0 && !onCloud && !hasAutoscaler && nodesAreCountable
+  when: >-
+    size(ownTerms) > 0 && size(hostPorts.claims(object)) == 0 && !platforms.onCloud && !platforms.hasAutoscaler
+    && nodes.areCountable
   rules:
     - name: too-many-replicas
       action: warn

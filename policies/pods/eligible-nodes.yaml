@@ -12,37 +12,38 @@ spec:
     Pending, with "0/3 nodes are available: node(s) didn't match Pod's node affinity/selector" or "node(s) had
     untolerated taint"; a DaemonSet with DESIRED 0
   kinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController, Pod]
+  imports: [caps, controllers, nodes, platforms, pods]
   let:
     isIngressController: >-
-      size(controllerContainers) > 0
-      || object.kind != 'Pod' && podContainers.exists(c, c.?image.orValue('').matches('ingress|traefik'))
+      size(controllers.containers(object)) > 0
+      || object.kind != 'Pod' && pods.containers(object).exists(c, c.?image.orValue('').matches('ingress|traefik'))
     judged: >-
       object.kind in ['Pod', 'DaemonSet'] ? isIngressController
-      : podReplicas != 0 && (isIngressController || !onCloud)
-    workload: "{'kind': object.kind, 'placement': podPlacement}"
+      : pods.replicas(object) != 0 && (isIngressController || !platforms.onCloud)
+    workload: "{'kind': object.kind, 'placement': pods.placement(object)}"
     selector: podSpec.?nodeSelector.orValue({})
     # A pool that can shrink to nothing is chosen by such a label, and the cloud's own autoscaler cannot be seen.
-    choosesPool: onCloud && selector.exists(key, key.matches('(?i)node-?(pool|group)|agentpool'))
-    mayGetNode: object.kind != 'DaemonSet' && (hasAutoscaler || choosesPool)
+    choosesPool: platforms.onCloud && selector.exists(key, key.matches('(?i)node-?(pool|group)|agentpool'))
+    mayGetNode: object.kind != 'DaemonSet' && (platforms.hasAutoscaler || choosesPool)
     # The checks apply in this order, so the last that any node fails is the one to mend.
     obstacle: >-
       ['nodeName', 'nodeSelector', 'affinity', 'taint', 'cordon']
-        .filter(kind, clusterNodes.exists(node, nodeObstacle(podSpec, node) == kind)).last().value()
-    stopped: clusterNodes.filter(node, nodeObstacle(podSpec, node) == obstacle)
-    nodeNames: someNodeNames(stopped)
+        .filter(kind, nodes.all.exists(node, nodeObstacle(podSpec, node) == kind)).last().value()
+    stopped: nodes.all.filter(node, nodeObstacle(podSpec, node) == obstacle)
+    nodeNames: nodes.someNames(stopped)
     labelsPresent: >-
-      firstFew(stopped).map(n, n.metadata.labels.transformList(key, value, key + '=' + value)).flatten().distinct()
+      caps.firstFew(stopped).map(n, n.metadata.labels.transformList(key, value, key + '=' + value)).flatten().distinct()
     # One that a label would open to the pod.
     nodeToLabel: >-
-      (firstFew(stopped).filter(node, size(untoleratedTaints(podSpec, node)) == 0) + stopped)[0].metadata.name
+      (caps.firstFew(stopped).filter(node, size(untoleratedTaints(podSpec, node)) == 0) + stopped)[0].metadata.name
   when: >-
-    judged && standsForItsPods && size(clusterNodes) > 0 && !clusterNodes.exists(node, canRunOn(workload, node))
-    && !mayGetNode
+    judged && pods.standsForItsPods(object) && size(nodes.all) > 0
+    && !nodes.all.exists(node, nodes.canRunOn(workload, node)) && !mayGetNode
   rules:
     - name: node-name
       action: warn
       let:
-        hint: didYouMean(podSpec.nodeName, firstFew(clusterNodes).map(n, n.metadata.name))
+        hint: didYouMean(podSpec.nodeName, caps.firstFew(nodes.all).map(n, n.metadata.name))
       when: obstacle == 'nodeName'
       field: podSpec.nodeName
       message: There is no node ${podSpec.nodeName}.${hint}

@@ -23,26 +23,28 @@ spec:
       - node.cilium.io/agent-not-ready
     # Parts of the names of network operators and DNS servers.
     nodeDnsImages: [cilium/, tigera/operator, kube-vip, coredns, pihole, adguardhome, technitium/, dnsmasq]
+  imports: [controllers, pods]
   let:
     startsBeforeDns: >-
       request.namespace in params.nodeDnsNamespaces
-      || podSpec.?priorityClassName.orValue('') in params.nodeDnsPriorityClasses
-      || isMirrorPod
-      || ownTolerations.exists(toleration, toleration.?key.orValue('') in params.nodeDnsTaints)
-      || podContainers.exists(c, params.nodeDnsImages.exists(part, c.?image.orValue('').contains(part)))
+      || podSpec.?priorityClassName.orValue('') in params.nodeDnsPriorityClasses || pods.isMirror(object)
+      || pods.ownTolerations(object).exists(toleration, toleration.?key.orValue('') in params.nodeDnsTaints)
+      || pods.containers(object).exists(c, params.nodeDnsImages.exists(part, c.?image.orValue('').contains(part)))
     installsNetwork: >-
       podSpec.?volumes.orValue([]).exists(volume, volume.?hostPath.path.orValue('').matches('/cni/(net[.]d|bin)/?$'))
     # It reaches the API server without Services, as it must before they work.
-    bypassesServices: podContainers.exists(c, c.?env.orValue([]).exists(e, e.name == 'KUBERNETES_SERVICE_HOST'))
-    servesDns: podPorts.exists(p, p.port == 53)
+    bypassesServices: >-
+      pods.containers(object).exists(c, c.?env.orValue([]).exists(e, e.name == 'KUBERNETES_SERVICE_HOST'))
+    servesDns: pods.ports(object).exists(p, p.port == 53)
     # An ingress controller has the last two for other reasons.
     needsNodeResolver: >-
-      startsBeforeDns || installsNetwork || (bypassesServices || servesDns) && size(controllerContainers) == 0
-  when: onHostNetwork
+      startsBeforeDns || installsNetwork || (bypassesServices || servesDns) && size(controllers.containers(object)) == 0
+  when: pods.onHostNetwork(object)
   rules:
     - name: cluster-first
       action: mutate
-      when: podSpec.?dnsPolicy.orValue('ClusterFirst') == 'ClusterFirst' && !needsNodeResolver && !onWindows
+      when: >-
+        podSpec.?dnsPolicy.orValue('ClusterFirst') == 'ClusterFirst' && !needsNodeResolver && !pods.onWindows(object)
       field: podSpec.dnsPolicy
       value: ClusterFirstWithHostNet
       message: With hostNetwork, dnsPolicy ClusterFirst silently falls back to the node's resolver.

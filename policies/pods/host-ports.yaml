@@ -9,18 +9,21 @@ spec:
     10245 to 10247. Where an autoscaler is in sight, only a DaemonSet can run out of nodes. Clusters of over 500 nodes
     are not judged.
   kinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController, Pod]
+  imports: [controllers, flag-values, host-ports, nodes, platforms, pods, workloads]
   let:
-    workload: "{'kind': object.kind, 'placement': podPlacement}"
-    usable: clusterNodes.filter(node, canRunOn(workload, node))
+    podReplicas: pods.replicas(object)
+    workload: "{'kind': object.kind, 'placement': pods.placement(object)}"
+    usable: nodes.all.filter(node, nodes.canRunOn(workload, node))
     everywhere: object.kind == 'DaemonSet'
-    contests: hostPortContests(workload, hostPortClaims).filter(contest, contest.taken > 0)
+    contests: hostPorts.contests(workload, hostPorts.claims(object)).filter(contest, contest.taken > 0)
     lost: contests.filter(contest, everywhere || size(usable) - contest.taken < podReplicas)
     room: size(usable) - contests.map(contest, contest.taken).sort().last().orValue(0)
-    hostPort: hostPortClaims[0].hostPort
+    hostPort: hostPorts.claims(object)[0].hostPort
   when: >-
-    (onHostNetwork || podContainers.exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort))))
-    && size(hostPortClaims) > 0 && standsForItsPods && !isMirrorPod
-    && podReplicas != 0 && nodesAreCountable && size(usable) > 0
+    (pods.onHostNetwork(object)
+      || pods.containers(object).exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort))))
+    && size(hostPorts.claims(object)) > 0 && pods.standsForItsPods(object) && !pods.isMirror(object) && podReplicas != 0
+    && nodes.areCountable && size(usable) > 0
   rules:
     - name: port-taken
       action: warn
@@ -28,16 +31,18 @@ spec:
         holder: lost[0].holders[0]
         claimant: >-
           podSpec.containers.filter(c, c.?ports.orValue([])
-            .exists(p, (onHostNetwork ? p.containerPort : p.?hostPort.orValue(0)) == lost[0].port)).first()
+              .exists(p,
+                (pods.onHostNetwork(object) ? p.containerPort : p.?hostPort.orValue(0)) == lost[0].port)).first()
             .orValue(podSpec.containers[0])
-        rival: titleOfWorkload(holder)
+        rival: workloads.title(holder)
         ports: lost.map(contest, string(contest.port)).distinct().join(', ')
         portWord: "ports.contains(',') ? 'ports' : 'port'"
         # Those of a controller's ports that no Service leads to can simply be moved.
         moves: >-
-          size(controllerContainers) == 0 || !onHostNetwork ? []
-          : lost.map(contest, controllerPortFlags.filter(p, p.default == string(contest.port) && contest.port > 443)
-            .map(p, '--' + p.flag + '=' + string(contest.port + 100))).flatten()
+          size(controllers.containers(object)) == 0 || !pods.onHostNetwork(object) ? []
+          : lost.map(contest, flagValues.controllerPortFlags.filter(p,
+            p.default == string(contest.port) && contest.port > 443)
+              .map(p, '--' + p.flag + '=' + string(contest.port + 100))).flatten()
         advice: >-
           holder.name.startsWith('svclb-')
             ? 'k3s runs that DaemonSet for a LoadBalancer Service, so remove the Service or change its type. For the '
@@ -48,7 +53,8 @@ spec:
         heldNodes: >-
           lost[0].taken < size(usable) ? string(lost[0].taken) + ' of the ' + string(size(usable)) + ' nodes'
           : 'every node'
-      when: size(lost) > 0 && (everywhere || !hasAutoscaler || lost[0].holders.exists(h, h.kind == 'DaemonSet'))
+      when: >-
+        size(lost) > 0 && (everywhere || !platforms.hasAutoscaler || lost[0].holders.exists(h, h.kind == 'DaemonSet'))
       field: claimant.ports
       message: ${rival} already holds host ${portWord} ${ports} on ${heldNodes} that this pod can use.
       symptom: >-
@@ -61,9 +67,9 @@ spec:
       let:
         usableNodes: >-
           size(usable) == 1 ? 'one node' : string(size(usable)) + ' nodes'
-        nodeNames: someNodeNames(usable)
+        nodeNames: nodes.someNames(usable)
         nodeCount: size(usable)
-      when: '!everywhere && podReplicas > size(usable) && size(lost) == 0 && !hasAutoscaler'
+      when: '!everywhere && podReplicas > size(usable) && size(lost) == 0 && !platforms.hasAutoscaler'
       field: dyn(object).spec.replicas
       message: >-
         Each of the ${podReplicas} replicas takes host port ${hostPort}, but they can use only ${usableNodes}
@@ -82,7 +88,7 @@ spec:
           strategy.?type.orValue('RollingUpdate') == 'RollingUpdate'
           && (unavailable.endsWith('%') ? int(unavailable.replace('%', '')) * podReplicas < 100 : unavailable == '0')
           && !(string(strategy.?rollingUpdate.?maxSurge.orValue('25%')) in ['0', '0%'])
-      when: podReplicas == room && keepsEveryPod && !hasAutoscaler
+      when: podReplicas == room && keepsEveryPod && !platforms.hasAutoscaler
       field: dyn(object).spec.strategy
       message: >-
         The replicas take host port ${hostPort} on every node that they can use, and maxUnavailable ${unavailable} lets

@@ -10,27 +10,33 @@ spec:
     cluster in Azure's shared probe mode cannot be told apart; switch this off there.
   symptom: The Service has an EXTERNAL-IP and the pods are ready, but connections from outside time out
   kinds: [Service]
+  imports: [caps, entrances, load-balancers, meta, neighbours, platforms, services, serving]
   let:
     onAzure: >-
-      cluster.seen('platformNodes', 'azure').size() > 0
-      || annotationKeys.exists(key, key.startsWith('service.beta.kubernetes.io/azure-'))
-    healthPath: frontedControllers[?0].flags[?'health-check-path'].orValue('/healthz')
+      cluster.seen('platforms.azureNodes').size() > 0
+      || meta.annotationKeys(object).exists(key, key.startsWith('service.beta.kubernetes.io/azure-'))
+    healthPath: entrances.frontedControllers(object)[?0].flags[?'health-check-path'].orValue('/healthz')
     misprobed: >-
       object.spec.?ports.orValue([])
-        .filter(port, port.port in [80, 443] && azureProbePath(port) != '')
-        .filter(port, !azureProbePath(port).startsWith(healthPath))
-    path: azureProbePath(misprobed[0])
+        .filter(port, port.port in [80, 443] && entrances.azureProbePath(object, port) != '')
+        .filter(port, !entrances.azureProbePath(object, port).startsWith(healthPath))
+    path: entrances.azureProbePath(object, misprobed[0])
     anyHostIsServed: >-
-      (firstFew(cluster.seen('ingresses', 'catch-all')) + firstFew(cluster.seen('ingresses', 'host ')))
-        .exists(n, frontedControllers.size() == 0 || frontedControllers.exists(c, takesClass(c, n.route)))
+      (caps.firstFew(cluster.seen('neighbours.catchAlls')) + caps.firstFew(cluster.seen('neighbours.byHost', '')))
+        .exists(n, entrances.frontedControllers(object).size() == 0
+          || entrances.frontedControllers(object).exists(c, serving.takesClass(c, n.route)))
     ports: misprobed.map(port, string(port.port)).join(' and ')
-  when: wantsLoadBalancer && onAzure && !serviceSummary.keepsClientAddress && frontsController
+  when: >-
+    loadBalancers.isWanted(object) && onAzure && !services.summary(object).keepsClientAddress
+    && entrances.frontsController(object)
   rules:
     - name: wrong-path
       action: warn
       when: misprobed.size() > 0 && !anyHostIsServed && !inVersions(known(cluster.version).orValue(''), '..1.23')
-      field: object.metadata.annotations[azureProbePrefix + 'request-path']
+      field: object.metadata.annotations[entrances.azureProbePrefix + 'request-path']
       value: ${healthPath}
       message: >-
         Azure probes port ${ports} at ${path}, gets the controller's 404, and takes every node for unhealthy.
-      fix: 'Set the annotation "${azureProbePrefix}request-path: ${healthPath}", and give no port a path of its own.'
+      fix: >-
+        Set the annotation "${entrances.azureProbePrefix}request-path: ${healthPath}", and give no port a path of its
+        own.

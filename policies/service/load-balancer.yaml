@@ -10,12 +10,15 @@ spec:
     two such Services cannot share a port.
   symptom: EXTERNAL-IP stays <pending>, and helm install --wait times out
   kinds: [Service]
+  imports: [load-balancers, metallb, nodes, platforms, workloads]
   let:
     provided: >-
-      hasOtherLoadBalancer || size(cluster.find('addOns', 'metallb')) > 0
-      || size(cluster.find('addressedServices', 'all')) > 0 || size(metallbPools) > 0
-    firstNode: clusterNodes[0]
-  when: wantsLoadBalancer && size(object.spec.?externalIPs.orValue([])) == 0 && !hasAddress
+      loadBalancers.hasOtherProvider || size(cluster.find('platforms.addOns', 'metallb')) > 0
+      || size(cluster.find('loadBalancers.addressedServices')) > 0 || size(metallb.pools) > 0
+    firstNode: nodes.all[0]
+  when: >-
+    loadBalancers.isWanted(object) && size(object.spec.?externalIPs.orValue([])) == 0
+    && !loadBalancers.hasAddress(object)
   rules:
     - name: no-provider
       action: warn
@@ -25,7 +28,7 @@ spec:
           : 'minikube.k8s.io/name' in firstNode.metadata.labels ? 'Run minikube tunnel'
           : 'microk8s.io/cluster' in firstNode.metadata.labels ? 'Run microk8s enable metallb'
           : 'Install MetalLB or kube-vip'
-      when: size(clusterNodes) > 0 && !provided
+      when: size(nodes.all) > 0 && !provided
       field: object.spec.type
       message: >-
         The type is LoadBalancer, but the nodes belong to no cloud and no add-on that hands out addresses is running, so
@@ -37,12 +40,13 @@ spec:
       for:
         port: object.spec.?ports.orValue([])
       let:
-        holders: serviceLbHolders(port)
-        rival: titleOfWorkload(holders[0])
+        holders: loadBalancers.serviceLbHolders(object, port)
+        rival: workloads.title(holders[0])
       when: >-
-        size(holders) > 0 && port == object.spec.ports.filter(p, size(serviceLbHolders(p)) > 0)[0]
-        && size(cluster.find('addOns', 'metallb')) == 0
+        size(holders) > 0 && port == object.spec.ports.filter(p, size(loadBalancers.serviceLbHolders(object, p)) > 0)[0]
+        && size(cluster.find('platforms.addOns', 'metallb')) == 0
       field: port.port
-      message: k3s serves a LoadBalancer through host ports, and ${rival} already holds ${port.port} for another Service.
+      message: >-
+        k3s serves a LoadBalancer through host ports, and ${rival} already holds ${port.port} for another Service.
       symptom: EXTERNAL-IP stays <pending>, and the svclb pods are Pending with "node(s) didn't have free ports"
       fix: Use another port, or remove the other Service. For the bundled Traefik, start k3s with --disable=traefik.

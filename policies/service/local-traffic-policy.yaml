@@ -9,14 +9,15 @@ spec:
     balancer with health checks usually fronts node ports. Nodes whose taints the pods do not tolerate are not counted.
   symptom: Connections to the node port time out on some nodes, or after a pod has moved
   kinds: [Service]
+  imports: [services, workloads]
   let:
-    coverage: nodePortCoverage(selectedWorkloads)
-  when: serviceType == 'NodePort' && object.spec.?externalTrafficPolicy == optional.of('Local')
+    coverage: services.nodePortCoverage(services.selectedWorkloads(object))
+  when: services.typeOf(object) == 'NodePort' && object.spec.?externalTrafficPolicy == optional.of('Local')
   rules:
     - name: nodes-without-pod
       action: warn
       let:
-        workloadName: titleOfWorkload(selectedWorkloads[0])
+        workloadName: workloads.title(services.selectedWorkloads(object)[0])
         coveredNodes: coverage.value()
       when: coverage.hasValue()
       field: object.spec.externalTrafficPolicy

@@ -7,24 +7,25 @@ spec:
   description: A new pool's advertisement usually comes next in the same apply, so its absence is at first only a note.
   symptom: The Service has an EXTERNAL-IP, but from outside the cluster it times out or gives "No route to host"
   kinds: [IPAddressPool]
+  imports: [metallb]
   let:
-    isRead: isReadByMetallb(request.namespace)
-    pools: metallbPools.filter(pool, pool.metadata.namespace == request.namespace)
-    unadvertised: isRead && !isAdvertised(object)
+    isRead: metallb.reads(request.namespace)
+    pools: metallb.pools.filter(pool, pool.metadata.namespace == request.namespace)
+    unadvertised: isRead && !metallb.isAdvertised(object)
     # What advertisements name, but no pool is called.
     wantedNames: >-
-      metallbAdvertisements.filter(ad, ad.metadata.namespace == request.namespace)
+      metallb.advertisements.filter(ad, ad.metadata.namespace == request.namespace)
         .map(ad, ad.?spec.?ipAddressPools.orValue([])).flatten()
         .filter(name, !pools.exists(pool, pool.metadata.name == name))
     misspelling: nearest(request.name, wantedNames)
     overdue: oldObject != null || misspelling.hasValue()
-    advertisement: "advertisementFor({'name': request.name, 'namespace': request.namespace})"
+    advertisement: "metallb.advertisementFor({'name': request.name, 'namespace': request.namespace})"
   rules:
     - name: wrong-namespace
       action: warn
       kinds: [IPAddressPool, L2Advertisement, BGPAdvertisement]
       let:
-        home: metallbNamespaces[0]
+        home: metallb.homes[0]
       when: '!isRead'
       field: object.metadata.namespace
       message: MetalLB reads only its own namespace, ${home}, and this ${object.kind} is in ${request.namespace}.
@@ -39,7 +40,7 @@ spec:
       let:
         # The pool may come later in the same apply, so it takes one that is left out to raise doubt.
         leftOut: >-
-          pools.filter(pool, !(pool.metadata.name in object.spec.ipAddressPools) && !isAdvertised(pool))
+          pools.filter(pool, !(pool.metadata.name in object.spec.ipAddressPools) && !metallb.isAdvertised(pool))
             .map(pool, pool.metadata.name)
         otherPools: leftOut.join(', ')
         likeliestPool: nearest(name, leftOut).orValue(leftOut[0])

@@ -6,33 +6,37 @@ spec:
   summary: MetalLB needs a pool to take a Service's address from, and an advertisement to make it reachable.
   description: Releases before 0.13 are configured by a ConfigMap, so their pools are not judged.
   kinds: [Service]
+  imports: [caps, load-balancers, meta, metallb, platforms, services]
   let:
-    namedPool: metallbAnnotation('address-pool')
+    namedPool: metallb.annotation(object, 'address-pool')
     askedAddress: >-
-      metallbAnnotation('loadBalancerIPs') != '' ? metallbAnnotation('loadBalancerIPs').split(',')[0].trim()
+      metallb.annotation(object, 'loadBalancerIPs') != ''
+        ? metallb.annotation(object, 'loadBalancerIPs').split(',')[0].trim()
       : object.spec.?loadBalancerIP.orValue('')
     address: object.?status.?loadBalancer.?ingress[?0].?ip.orValue(askedAddress)
-    poolNames: metallbPools.map(pool, pool.metadata.name)
+    poolNames: metallb.pools.map(pool, pool.metadata.name)
     candidates: >-
-      metallbPools.filter(pool, (namedPool == '' || pool.metadata.name == namedPool) && (
-        address != '' ? pool.?spec.?addresses.orValue([]).exists(range, addressesContain(range, address))
-        : namedPool != '' || pool.?spec.?autoAssign.orValue(true)))
-    installed: cluster.find('addOns', 'metallb').filter(addOn, inVersions(addOn.version, '0.13..'))
+      metallb.pools.filter(pool, (namedPool == '' || pool.metadata.name == namedPool)
+        && (address != '' ? pool.?spec.?addresses.orValue([]).exists(range, addressesContain(range, address))
+          : namedPool != '' || pool.?spec.?autoAssign.orValue(true)))
+    installed: cluster.find('platforms.addOns', 'metallb').filter(addOn, inVersions(addOn.version, '0.13..'))
     unread: >-
-      ['address-pool', 'loadBalancerIPs', 'allow-shared-ip'].filter(name, 'metallb.io/' + name in annotations
-        && !('metallb.universe.tf/' + name in annotations) && metallbWithoutNewPrefix != '')
+      ['address-pool', 'loadBalancerIPs', 'allow-shared-ip']
+        .filter(name, 'metallb.io/' + name in meta.annotations(object)
+          && !('metallb.universe.tf/' + name in meta.annotations(object)) && metallb.versionWithoutNewPrefix != '')
     # On a cloud, a Service that asks nothing of MetalLB may not be meant for it.
     forMetallb: >-
       namedPool != '' || size(unread) > 0 || object.spec.?loadBalancerClass.orValue('').contains('metallb')
-      || wantsLoadBalancer && !onCloud
-  when: serviceType == 'LoadBalancer' && forMetallb
+      || loadBalancers.isWanted(object) && !platforms.onCloud
+  when: services.typeOf(object) == 'LoadBalancer' && forMetallb
   rules:
     - name: prefix-too-new
       action: warn
       for:
         name: unread
       field: object.metadata.annotations['metallb.io/' + name]
-      message: MetalLB reads annotations under metallb.io/ from 0.14.9, so ${metallbWithoutNewPrefix} ignores this one.
+      message: >-
+        MetalLB reads annotations under metallb.io/ from 0.14.9, so ${metallb.versionWithoutNewPrefix} ignores this one.
       symptom: The Service gets another address than it asks for, or EXTERNAL-IP stays <pending>
       fix: Rename it to metallb.universe.tf/${name}, which every release reads, or upgrade MetalLB.
 
@@ -40,8 +44,8 @@ spec:
       action: warn
       let:
         pool: candidates[0].metadata
-        advertisement: advertisementFor(pool)
-      when: size(candidates) > 0 && !candidates.exists(pool, isAdvertised(pool))
+        advertisement: metallb.advertisementFor(pool)
+      when: size(candidates) > 0 && !candidates.exists(pool, metallb.isAdvertised(pool))
       field: object.spec.type
       message: >-
         The address comes from MetalLB's pool ${pool.name}, which no L2Advertisement or BGPAdvertisement covers, so the
@@ -58,7 +62,9 @@ spec:
           cluster.list('IPAddressPool').first()
             .optMap(p, 'It does not read ' + p.metadata.name + ' in namespace ' + p.metadata.namespace)
             .orValue('Since 0.13 it no longer reads its ConfigMap')
-      when: size(metallbPools) == 0 && size(installed) > 0 && !hasAddress && !hasOtherLoadBalancer
+      when: >-
+        size(metallb.pools) == 0 && size(installed) > 0 && !loadBalancers.hasAddress(object)
+        && !loadBalancers.hasOtherProvider
       field: object.spec.type
       message: MetalLB ${metallbVersion} has no IPAddressPool in ${metallbNamespace}. ${explanation}.
       symptom: EXTERNAL-IP stays <pending>, with "no available IPs"
@@ -77,17 +83,18 @@ spec:
         meant: nearest(namedPool, poolNames).orValue(poolNames[0])
         # Every release reads the older prefix.
         poolKey: >-
-          'metallb.io/address-pool' in annotations && metallbWithoutNewPrefix == ''
-          ? 'metallb.io/address-pool' : 'metallb.universe.tf/address-pool'
+          'metallb.io/address-pool' in meta.annotations(object) && metallb.versionWithoutNewPrefix == ''
+            ? 'metallb.io/address-pool'
+          : 'metallb.universe.tf/address-pool'
         advice: >-
           address != '' && !unknownPool ? 'Ask for an address in a pool that it may use, or for none'
           : 'Set the annotation "' + poolKey + ': ' + meant + '"'
         pools: >-
-          firstFew(metallbPools).map(p, p.metadata.name + ' (' + p.?spec.?addresses.orValue([]).join(', ')
-            + ')').join('; ')
+          caps.firstFew(metallb.pools).map(p, p.metadata.name + ' (' + p.?spec.?addresses.orValue([]).join(', ') + ')')
+            .join('; ')
       when: >-
-        size(metallbPools) > 0 && size(candidates) == 0 && !hasAddress && (namedPool != '' || !hasOtherLoadBalancer)
-        && size(unread) == 0
+        size(metallb.pools) > 0 && size(candidates) == 0 && !loadBalancers.hasAddress(object)
+        && (namedPool != '' || !loadBalancers.hasOtherProvider) && size(unread) == 0
       field: >-
         !unknownPool && has(object.spec.loadBalancerIP) ? object.spec.loadBalancerIP
         : namedPool != '' || address != '' ? object.metadata.annotations : object.spec.type

@@ -6,15 +6,17 @@ spec:
   summary: NetworkPolicies must let clients and the API server reach the ingress-nginx controller.
   symptom: Connections to the controller time out, and its access log stays empty
   kinds: [NetworkPolicy]
+  imports: [controllers, network-policies, network-policy-advice, nodes, platforms, workloads]
   rules:
     - name: blocks-clients
       action: warn
       for:
-        controller: selectedControllers
+        controller: networkPolicies.selectedControllers(object)
       let:
-        controllerName: titleOfWorkload(controller)
-        openingRule: ruleOpeningController(controller)
-      when: "'Ingress' in networkPolicySummary.types && isClosedToClients(controller)"
+        controllerName: workloads.title(controller)
+        openingRule: networkPolicyAdvice.ruleOpeningController(controller)
+      when: >-
+        'Ingress' in networkPolicies.summary(object).types && networkPolicies.isClosedToClients(object, controller)
       field: object.spec.ingress
       message: This policy isolates controller ${controllerName}, and none lets outside clients reach it.
       fix: >-
@@ -24,11 +26,11 @@ spec:
       action: warn
       kinds: [Deployment, DaemonSet]
       for:
-        controller: controllerContainers.map(c, controllerSummary(c))
+        controller: controllers.containers(object).map(c, controllers.summary(object, c))
       let:
-        isolating: policiesIsolating(controller, 'Ingress')[0]
-        openingRule: ruleOpeningController(controller)
-      when: '!controller.stopped && !isScanned && isClosedToClients(controller)'
+        isolating: networkPolicies.policiesIsolating(object, controller, 'Ingress')[0]
+        openingRule: networkPolicyAdvice.ruleOpeningController(controller)
+      when: request.origin != 'stored' && !controller.stopped && networkPolicies.isClosedToClients(object, controller)
       field: podMeta.labels
       message: NetworkPolicy ${isolating.name} isolates these pods, and none lets outside clients reach the controller.
       fix: >-
@@ -38,15 +40,16 @@ spec:
     - name: blocks-webhook
       action: warn
       for:
-        controller: selectedControllers
-        port: portsOfFlags(controller, ['validating-webhook'])
+        controller: networkPolicies.selectedControllers(object)
+        port: networkPolicies.portsOfFlags(controller, ['validating-webhook'])
       let:
-        isolating: policiesIsolating(controller, 'Ingress')
-        controllerName: titleOfWorkload(controller)
+        isolating: networkPolicies.policiesIsolating(object, controller, 'Ingress')
+        controllerName: workloads.title(controller)
       when: >-
-        'Ingress' in networkPolicySummary.types && size(isolating) > 0 && !isClosedToClients(controller)
-        && !isolating.exists(policy, policy['Ingress'].exists(rule, opensPort(rule, port)))
-        && (onCloud || size(clusterNodes) > 1)
+        'Ingress' in networkPolicies.summary(object).types && size(isolating) > 0
+        && !networkPolicies.isClosedToClients(object, controller)
+        && !isolating.exists(policy, policy['Ingress'].exists(rule, networkPolicies.opensPort(rule, port)))
+        && (platforms.onCloud || size(nodes.all) > 1)
       field: object.spec.ingress
       message: >-
         This policy isolates controller ${controllerName}, and none lets the API server reach its webhook on port

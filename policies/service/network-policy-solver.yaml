@@ -9,18 +9,21 @@ spec:
     The Challenge stays pending, with "wrong status code '504', expected '200'" or "failed to perform self check GET
     request"
   kinds: [NetworkPolicy]
+  imports: [acme, caps, certificates, challenges, issuers, neighbours, network-policies, network-policy-advice]
   rules:
     - name: blocks-solver
       action: warn
       let:
         paths: >-
-          firstFew(ingressesToCheck('issued ' + request.namespace))
-            .map(ingress, blockedSolverPaths(ingress, httpSolversOf(ingress))).flatten()
+          caps.firstFew(networkPolicies.ingressesToCheck(object,
+            cluster.find('neighbours.issuedByNamespace', request.namespace)))
+            .map(ingress,
+              networkPolicies.blockedSolverPaths(object, ingress, challenges.httpSolversOf(ingress))).flatten()
             .filter(path, request.name in path.policies)
         path: paths[0]
-        block: describeBlock(path)
-        admittingPolicy: policyAdmittingToSolver(path)
-      when: size(pathsBlockedByThis) == 0 && size(paths) > 0
+        block: networkPolicyAdvice.describeBlock(path)
+        admittingPolicy: networkPolicyAdvice.policyAdmittingToSolver(path)
+      when: size(networkPolicies.pathsBlockedByThis(object)) == 0 && size(paths) > 0
       field: object.spec.podSelector
       message: This policy also isolates the pod that answers challenges for Ingress ${path.ingress}. ${block}
       fix: 'Apply: ${admittingPolicy}'
@@ -30,14 +33,17 @@ spec:
       kinds: [Ingress, Certificate]
       let:
         paths: >-
-          ingressSolvers.map(solver,
-            blockedSolverPaths({'id': request.name, 'route': solverRoute(solver)}, [solver])).flatten()
+          acme.ingressSolvers(object)
+            .map(solver, networkPolicies.blockedSolverPaths(object,
+              {'id': request.name, 'route': acme.solverRoute(object, solver)}, [solver])).flatten()
         policies: paths[0].policies.join(', ')
-        block: describeBlock(paths[0])
-        admittingPolicy: policyAdmittingToSolver(paths[0])
+        block: networkPolicyAdvice.describeBlock(paths[0])
+        admittingPolicy: networkPolicyAdvice.policyAdmittingToSolver(paths[0])
       when: >-
-        wantsBuiltInIssuer && size(networkPoliciesIn(request.namespace)) > 0 && size(paths) > 0
-        && (object.kind == 'Certificate' || size(ownBlockedPaths) == 0)
-      field: "object.kind == 'Certificate' ? dyn(object).spec.issuerRef : object.metadata.annotations[requestKey]"
+        issuers.wantsBuiltIn(object) && size(networkPolicies.networkPoliciesIn(object, request.namespace)) > 0
+        && size(paths) > 0 && (object.kind == 'Certificate' || size(networkPolicies.ownBlockedPaths(object)) == 0)
+      field: >-
+        object.kind == 'Certificate' ? dyn(object).spec.issuerRef
+        : object.metadata.annotations[certificates.requestKey(object)]
       message: NetworkPolicy ${policies} isolates the pod that will answer the HTTP-01 challenge. ${block}
       fix: 'Apply: ${admittingPolicy}'

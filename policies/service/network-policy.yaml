@@ -9,14 +9,15 @@ spec:
     read. A policy is checked against 100 Ingresses at most, and fewer where policies are many.
   symptom: '504 Gateway Time-out, "upstream timed out (110: Operation timed out) while connecting to upstream"'
   kinds: [NetworkPolicy]
+  imports: [certificates, neighbours, network-policies, network-policy-advice]
   rules:
     - name: blocks-backend
       action: warn
       for:
-        path: pathsBlockedByThis
+        path: networkPolicies.pathsBlockedByThis(object)
       let:
-        block: describeBlock(path) + nearMiss(path)
-        admittingRule: ruleAdmitting(path)
+        block: networkPolicyAdvice.describeBlock(path) + networkPolicyAdvice.nearMiss(object, path)
+        admittingRule: networkPolicyAdvice.ruleAdmitting(path)
       field: object.spec.ingress
       message: This policy isolates the backend of Ingress ${path.ingress}. ${block}
       fix: >-
@@ -26,12 +27,14 @@ spec:
       action: warn
       kinds: [Ingress]
       let:
-        path: ownBlockedPaths[0]
+        path: networkPolicies.ownBlockedPaths(object)[0]
         policies: path.policies.join(', ')
-        block: describeBlock(path) + nearMiss(path)
+        block: networkPolicyAdvice.describeBlock(path) + networkPolicyAdvice.nearMiss(object, path)
         firstPolicy: path.policies[0]
-        admittingRule: ruleAdmitting(path)
-      when: size(networkPoliciesIn(request.namespace)) > 0 && !isSolver(object) && size(ownBlockedPaths) > 0
+        admittingRule: networkPolicyAdvice.ruleAdmitting(path)
+      when: >-
+        size(networkPolicies.networkPoliciesIn(object, request.namespace)) > 0 && !certificates.isSolver(object)
+        && size(networkPolicies.ownBlockedPaths(object)) > 0
       field: 'has(object.spec.rules) ? object.spec.rules : object.spec.defaultBackend'
       message: NetworkPolicy ${policies} isolates a backend. ${block}
       fix: >-
@@ -40,9 +43,12 @@ spec:
     - name: blocks-controller-egress
       action: warn
       for:
-        path: "size(selectedControllers) > 0 ? firstPathBlockedBy(request.name, 'Egress', 'all') : []"
+        path: >-
+          size(networkPolicies.selectedControllers(object)) > 0
+            ? networkPolicies.firstPathBlockedBy(object, request.name, 'Egress', cluster.find('neighbours.all'))
+          : []
       let:
-        block: describeBlock(path)
+        block: networkPolicyAdvice.describeBlock(path)
       field: object.spec.egress
       message: This policy cuts the controller off from the backend of Ingress ${path.ingress}. ${block}
       fix: 'Add to egress: {to: [{namespaceSelector: {}}]}'

@@ -11,38 +11,40 @@ spec:
     No endpoints: connection refused, or 503 with "Service ... does not have any active Endpoint" in the controller's
     log
   kinds: [Service]
+  imports: [caps, neighbours, selectors, services, target-ports, wording, workloads]
   let:
     ns: request.namespace
-    wanted: templateLabelsIn(serviceSelector)
-    written: describeLabels(wanted)
-    stem: nameStem(request.name)
+    wanted: workloads.templateLabelsIn(services.selector(object))
+    written: wording.describeLabels(wanted)
+    stem: selectors.nameStem(request.name)
     names: '[request.name, stem, stem + "-deployment", stem + "-deploy"].distinct()'
-    namesakes: names.map(name, cluster.find('workloads', ns + '/' + name, ns)).flatten()
-    neighbours: firstFew(cluster.find('workloads', ns, ns))
+    namesakes: names.map(name, cluster.find('workloads.byId', ns + '/' + name, ns)).flatten()
+    others: caps.firstFew(cluster.find('workloads.byNamespace', ns, ns))
     formerlySelected: >-
-      oldObject == null ? [] : firstFew(workloadsSelectedBy(request.namespace, oldObject.spec.?selector.orValue({})))
+      oldObject == null ? []
+      : caps.firstFew(workloads.selectedBy(request.namespace, oldObject.spec.?selector.orValue({})))
     lookalikes: >-
-      neighbours.filter(w,
-        request.name.startsWith(w.name + '-') && nearlySelects(wanted, w)
-        || (size(unmetPorts([w], serviceSummary.ports)) < size(serviceSummary.ports) || nearlySelects(wanted, w))
-          && !hasOwnService(w))
+      others.filter(w, request.name.startsWith(w.name + '-') && selectors.nearlySelects(wanted, w)
+        || (size(targetPorts.unmetPorts([w], services.summary(object).ports)) < size(services.summary(object).ports)
+          || selectors.nearlySelects(wanted, w))
+          && !selectors.hasOwnService(w))
     meant: (namesakes + formerlySelected + lookalikes).first()
     # With a Service of this name beside it, it is another installation of the same thing.
     abroad: >-
       (names + wanted.map(key, string(wanted[key]))).distinct()
-        .map(name, firstFew(cluster.seen('workloads', '*/' + name))).flatten()
-        .filter(w, hasLabels(w.labels, wanted) && !serviceNamed(w.namespace, request.name).hasValue()
-          && !hasOwnService(w)).first()
-    routed: cluster.find('ingresses', 'service ' + ns + '/' + request.name, ns).first()
+        .map(name, caps.firstFew(cluster.seen('workloads.byName', name))).flatten()
+        .filter(w, hasLabels(w.labels, wanted) && !services.named(w.namespace, request.name).hasValue()
+          && !selectors.hasOwnService(w)).first()
+    routed: cluster.find('neighbours.byService', ns + '/' + request.name, ns).first()
   when: >-
-    size(wanted) > 0 && size(selectedWorkloads) == 0 && !madeByOperator
-    && !(namesakes + neighbours).exists(w, labelsItself(w, wanted))
+    size(wanted) > 0 && size(services.selectedWorkloads(object)) == 0 && !services.madeByOperator(object)
+    && !(namesakes + others).exists(w, selectors.labelsItself(w, wanted))
   rules:
     - name: wrong-labels
       action: warn
       let:
-        workloadName: titleOfWorkload(meant.value())
-        itsLabels: describeLabels(meant.value().labels)
+        workloadName: workloads.title(meant.value())
+        itsLabels: wording.describeLabels(meant.value().labels)
         itsSelector: meant.value().selector
       when: meant.hasValue()
       field: object.spec.selector
@@ -52,7 +54,7 @@ spec:
     - name: wrong-namespace
       action: warn
       let:
-        workloadName: titleOfWorkload(abroad.value())
+        workloadName: workloads.title(abroad.value())
         itsNamespace: abroad.value().namespace
       when: '!meant.hasValue() && abroad.hasValue()'
       field: object.spec.selector

@@ -10,19 +10,21 @@ spec:
     meant: no other Service leads to it, and it has the name of the Service's port or none of the Service's ports
     arrives.
   kinds: [Service]
+  imports: [controllers, services, target-ports, workloads]
   let:
+    selectedWorkloads: services.selectedWorkloads(object)
     workload: selectedWorkloads[0]
-    spare: sparePorts(workload, object.spec.ports)
-    workloadName: titleOfWorkload(workload)
-    declaredList: describePorts(workload)
-  when: size(selectedWorkloads) > 0 && !madeByOperator
+    spare: targetPorts.sparePorts(workload, object.spec.ports)
+    workloadName: workloads.title(workload)
+    declaredList: targetPorts.describePorts(workload)
+  when: size(selectedWorkloads) > 0 && !services.madeByOperator(object)
   rules:
     - name: unknown-name
       action: warn
       for:
-        port: unknownNamePorts(selectedWorkloads, serviceSummary)
+        port: targetPorts.unknownNamePorts(selectedWorkloads, services.summary(object))
       let:
-        target: targetOf(port)
+        target: services.targetOf(port)
         protocol: port.?protocol.orValue('TCP')
         declared: workload.ports.filter(p, p.protocol == protocol)
         meant: nearest(target, declared.map(p, p.name)).optMap(name, dyn(name)).or(spare.first().optMap(p, p.port))
@@ -42,19 +44,21 @@ spec:
     - name: undeclared-number
       action: warn
       for:
-        port: 'controller.hasValue() ? closedPorts : mistakenNumberPorts(selectedWorkloads, serviceSummary)'
+        port: >-
+          controller.hasValue() ? closedPorts
+          : targetPorts.mistakenNumberPorts(selectedWorkloads, services.summary(object))
       let:
         controller: >-
-          controllersInSight.filter(c, c.flagsKnown && c.namespace == workload.namespace && c.name == workload.name)
-            .first()
+          controllers.inSight.filter(c,
+            c.flagsKnown && c.namespace == workload.namespace && c.name == workload.name).first()
         # A controller's ports are known, but for those of the entries of its TCP and UDP ConfigMaps.
         closedPorts: >-
-          unmetPorts(selectedWorkloads, serviceSummary.ports).filter(p, type(targetOf(p)) == int
-            && !(targetOf(p) in controller.value().boundPorts)
-            && (p.port in [80, 443] && p.?protocol.orValue('TCP') == 'TCP'
-              || controller.value().flags[?(p.?protocol.orValue('TCP').lowerAscii() + '-services-configmap')]
-                .orValue('') == ''))
-        target: targetOf(port)
+          targetPorts.unmetPorts(selectedWorkloads, services.summary(object).ports)
+            .filter(p, type(services.targetOf(p)) == int && !(services.targetOf(p) in controller.value().boundPorts)
+              && (p.port in [80, 443] && p.?protocol.orValue('TCP') == 'TCP'
+                || controller.value().flags[?(p.?protocol.orValue('TCP').lowerAscii() + '-services-configmap')]
+                    .orValue('') == ''))
+        target: services.targetOf(port)
         protocol: port.?protocol.orValue('TCP')
         meant: >-
           (spare.filter(p, p.name == port.?name.orValue('')) + spare).filter(p, p.protocol == protocol).first()

@@ -11,6 +11,7 @@ spec:
     'Internal error occurred: failed calling webhook "validate.nginx.ingress.kubernetes.io"' with 'service "..." not
     found'
   kinds: [ValidatingWebhookConfiguration, MutatingWebhookConfiguration]
+  imports: [meta, services, wording]
   for:
     # A base of Kustomize may leave the namespace to be filled in.
     webhook: >-
@@ -18,9 +19,10 @@ spec:
         .filter(webhook, webhook.?clientConfig.service.name.hasValue() && has(webhook.clientConfig.service.namespace))
   let:
     reference: webhook.clientConfig.service
-    found: serviceNamed(reference.namespace, reference.name)
-    resources: namesTitle(webhook.?rules.orValue([]).map(rule, rule.?resources.orValue([])).flatten().distinct())
-    command: "'kubectl delete ' + object.kind.lowerAscii() + ' ' + ownName"
+    found: services.named(reference.namespace, reference.name)
+    resources: >-
+      wording.namesTitle(webhook.?rules.orValue([]).map(rule, rule.?resources.orValue([])).flatten().distinct())
+    command: "'kubectl delete ' + object.kind.lowerAscii() + ' ' + meta.name(object)"
     # Istio switches a webhook off by asking for a label that nothing has.
     isSwitchedOff: webhook.?objectSelector.matchLabels.orValue({}).exists(key, value, value == 'never-match')
   when: webhook.?failurePolicy.orValue('Fail') == 'Fail' && webhook.?rules.orValue([]).size() > 0 && !isSwitchedOff
@@ -38,7 +40,7 @@ spec:
       let:
         service: found.value()
         port: reference.?port.orValue(443)
-        ports: servicePortsTitle(service)
+        ports: services.portsTitle(service)
       when: found.hasValue() && service.type != 'ExternalName' && !service.ports.exists(p, p.port == port)
       field: reference.port
       message: >-

@@ -14,7 +14,7 @@ stateFiles: [../pods/nodes.state.yaml]
 state:
   - apiVersion: v1
     kind: Service
-    metadata: { name: web-svc, namespace: shop, uid: 7d1c }
+    metadata: { name: web-svc, namespace: shop }
     spec: { selector: { app: web }, ports: [{ port: 80, targetPort: http }] }
 cases:
   - name: they fit
@@ -35,13 +35,18 @@ cases:
       ]
     expect: []
   - name: a Service that comes in the same files
-    setState: { Service/web-svc: { spec.selector.app: www, metadata.uid: null } }
+    setState: { Service/web-svc: { spec.selector.app: www } }
+    fromFiles: [Service/web-svc]
     expect: []
   - name: a scan
     setState: { Service/web-svc: { spec.selector.app: www } }
-    set:
-      status: { observedGeneration: 1 }
+    origin: stored
     expect: []
+  - name: an exported file, which has a status
+    setState: { Service/web-svc: { spec.selector.app: www } }
+    origin: file
+    set: { status: { observedGeneration: 1 } }
+    expect: [not-selected]
   - name: a renamed port
     set:
       spec.template.spec.containers[0].ports[0].name: web

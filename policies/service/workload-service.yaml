@@ -9,31 +9,34 @@ spec:
     A Service is taken to be for a workload if it has its name, or selects its pods, or did before this change.
     Where the two are judged together, in files or in a scan, the finding is on the Service alone.
   kinds: [Deployment, DaemonSet, StatefulSet]
+  imports: [caps, controllers, pods, selectors, services, target-ports, wording, workloads]
   for:
     serviceName: >-
-      (namesakes + storedServicesSelecting(request.namespace, podLabels)
-        + (oldObject == null ? []
-          : storedServicesSelecting(request.namespace, oldObject.spec.template.?metadata.?labels.orValue({}))))
-        .distinct()
+      (namesakes + selectors.servicesSelecting(request.namespace, pods.labels(object)) + formerlySelecting).distinct()
+        .filter(name, !cluster.isFromFile('Service', request.namespace, name))
   let:
-    namesakes: cluster.seen('storedServices', request.namespace + '/' + nameStem(request.name)).map(s, s.name)
-    service: serviceNamed(request.namespace, serviceName).value()
-    wanted: templateLabelsIn(service.selector)
-    workload: thisWorkload()
-    others: workloadsSelectedBy(request.namespace, wanted)
-    selected: hasLabels(podLabels, wanted)
-  when: size(wanted) > 0 && !isScanned && !madeByOperator
+    namesakes: >-
+      cluster.seen('selectors.servicesByStem', request.namespace + '/' + selectors.nameStem(request.name))
+        .map(s, s.name)
+    formerlySelecting: >-
+      oldObject == null ? [] : selectors.servicesSelecting(request.namespace, podMetaOf(oldObject).?labels.orValue({}))
+    service: services.named(request.namespace, serviceName).value()
+    wanted: workloads.templateLabelsIn(service.selector)
+    workload: workloads.summary(object)
+    others: workloads.selectedBy(request.namespace, wanted)
+    selected: hasLabels(pods.labels(object), wanted)
+  when: size(wanted) > 0 && request.origin != 'stored' && !services.madeByOperator(object)
   rules:
     - name: not-selected
       action: warn
       let:
-        selector: describeLabels(wanted)
-        labels: describeLabels(podLabels)
+        selector: wording.describeLabels(wanted)
+        labels: wording.describeLabels(pods.labels(object))
       # The look-up by namespace is unknown while some workloads are.
       when: >-
-        !selected && size(others) == 0 && !labelsItself(workload, wanted)
-        && !firstFew(cluster.find('workloads', request.namespace, request.namespace))
-          .exists(w, labelsItself(w, wanted))
+        !selected && size(others) == 0 && !selectors.labelsItself(workload, wanted)
+        && !caps.firstFew(cluster.find('workloads.byNamespace', request.namespace, request.namespace))
+            .exists(w, selectors.labelsItself(w, wanted))
       field: podMeta.labels
       message: Service ${serviceName} selects ${selector}, which matches no pod. These have ${labels}.
       symptom: 'No endpoints: connection refused, or 503 with "Service ... does not have any active Endpoint"'
@@ -43,12 +46,14 @@ spec:
       action: warn
       for:
         port: >-
-          !selected ? [] : unknownNamePorts([workload] + others, service)
-          + (size(controllerContainers) == 0 ? mistakenNumberPorts([workload] + others, service) : [])
+          !selected ? []
+          : targetPorts.unknownNamePorts([workload] + others, service)
+            + (size(controllers.containers(object)) == 0 ? targetPorts.mistakenNumberPorts([workload] + others, service)
+              : [])
       let:
-        target: targetOf(port)
-        declaredList: describePorts(workload)
-        spare: sparePorts(workload, service.ports)
+        target: services.targetOf(port)
+        declaredList: targetPorts.describePorts(workload)
+        spare: targetPorts.sparePorts(workload, service.ports)
         likeliestPort: spare.first().optMap(p, string(p.port)).orValue('a port on which the pods listen')
       # A Service of another name may also select a workload that is yet to come and has the port.
       when: serviceName in namesakes || size(spare) > 0
@@ -61,7 +66,7 @@ spec:
     - name: nodes-without-pod
       action: warn
       let:
-        coverage: nodePortCoverage([workload] + others)
+        coverage: services.nodePortCoverage([workload] + others)
         coveredNodes: coverage.value()
       when: selected && service.type == 'NodePort' && service.keepsClientAddress && coverage.hasValue()
       field: "object.kind == 'DaemonSet' ? podSpec : dyn(object).spec.replicas"

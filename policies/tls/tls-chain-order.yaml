@@ -7,13 +7,16 @@ spec:
   symptom: >-
     Browsers get the "Kubernetes Ingress Controller Fake Certificate"; the controller logs "certificate and private key
     does not have a matching public key" and "tls: private key does not match public key"
+  imports: [certificates, ingress, secrets, tls]
+  let:
+    misplacedLeaf: secrets.misplacedLeaf(object)
   rules:
     - name: leaf-not-first
       action: warn
       kinds: [Secret]
       let:
-        first: secretChain[0]
-      when: "'tls.key' in secretKeys && misplacedLeaf != ''"
+        first: secrets.chain(object)[0]
+      when: "'tls.key' in secrets.keys(object) && misplacedLeaf != ''"
       field: "object.?stringData[?'tls.crt'].hasValue() ? object.stringData['tls.crt'] : object.data['tls.crt']"
       message: >-
         tls.crt starts with the CA certificate "${first.subject}", and the one for ${misplacedLeaf} comes later. The key
@@ -23,8 +26,8 @@ spec:
       action: warn
       kinds: [Ingress]
       for:
-        entry: 'nginxEndsTls && !asksForCertificates ? tlsEntries : []'
-        secret: cluster.seen('secrets', request.namespace + '/' + entry.?secretName.orValue(''))
+        entry: 'tls.nginxEndsTls(object) && !certificates.areAskedFor(object) ? ingress.tlsEntries(object) : []'
+        secret: cluster.seen('secrets.byId', request.namespace + '/' + entry.?secretName.orValue(''))
       when: secret.misplacedLeaf != ''
       field: entry.secretName
       message: In Secret ${secret.name}, a CA certificate stands before the one for ${secret.misplacedLeaf}.

@@ -9,34 +9,39 @@ spec:
     host of another Ingress, or half of a pair such as example.com and *.example.com.
   symptom: Browsers get the "Kubernetes Ingress Controller Fake Certificate" for that host, and often 404
   kinds: [Ingress]
+  imports: [annotations, caps, certificates, ingress, meta, neighbours, nginx, tls, wording]
   for:
-    entry: 'nginxEndsTls ? tlsEntries : []'
+    entry: 'tls.nginxEndsTls(object) ? ingress.tlsEntries(object) : []'
+  let:
+    namedHosts: ingress.namedHosts(object)
   rules:
     - name: no-rule
       action: warn
       for:
-        host: entry.?hosts.orValue([]).filter(host, !(host in ingressHostSet))
+        host: entry.?hosts.orValue([]).filter(host, !(host in ingress.hostSet(object)))
       let:
         otherNames: >-
-          nginxValue('server-alias').split(',').map(alias, alias.trim())
-          + (isTrue(nginxValue('from-to-www-redirect'))
-             ? namedHosts.map(other, other.startsWith('www.') ? other.substring(4) : 'www.' + other) : [])
+          annotations.value(object, 'server-alias').split(',').map(alias, alias.trim())
+          + (meta.isTrue(annotations.value(object, 'from-to-www-redirect'))
+            ? namedHosts.map(other, other.startsWith('www.') ? other.substring(4) : 'www.' + other)
+            : [])
         isWildcardSet: >-
           entry.hosts.exists(name, name.startsWith('*.')) && namedHosts.exists(other, coversHost(entry.hosts, other))
-        withoutTls: firstFew(namedHosts).filter(other, !coversHost(entry.hosts, other))
+        withoutTls: caps.firstFew(namedHosts).filter(other, !coversHost(entry.hosts, other))
         # Requests for the host still arrive, under the controller's default certificate.
-        hasCatchAll: "'' in ingressHostSet || isCatchAll"
+        hasCatchAll: "'' in ingress.hostSet(object) || ingress.isCatchAll(object)"
         rulesSeen: >-
-          isCatchAll ? 'A defaultBackend alone gets the default certificate.'
+          ingress.isCatchAll(object) ? 'A defaultBackend alone gets the default certificate.'
           : namedHosts.size() == 0 ? 'A rule without a host gets the default certificate.'
-          : 'The rules are for ' + namesTitle(namedHosts) + '.'
+          : 'The rules are for ' + wording.namesTitle(namedHosts) + '.'
         advice: >-
           withoutTls.size() > 0 ? 'List ' + nearest(host, withoutTls).orValue(withoutTls[0]) + ' here instead, or add'
           : 'Add'
       when: >-
-        !coversHost(namedHosts + otherNames, host) && !isWildcardSet && !nginxValue('server-alias').contains('~')
-        && cluster.seen('ingresses', 'host ' + host).size() == 0
-        && !(hasCatchAll && defaultCertificateCovers(nginx, host))
+        !coversHost(namedHosts + otherNames, host) && !isWildcardSet
+        && !annotations.value(object, 'server-alias').contains('~')
+        && cluster.seen('neighbours.byHost', host).size() == 0
+        && !(hasCatchAll && tls.defaultCertificateCovers(nginx.controller(object), host))
       field: host
       message: No rule has the host ${host}, so this certificate is never served for it. ${rulesSeen}
       fix: >-
@@ -45,8 +50,9 @@ spec:
       action: warn
       # With an issuer, certificate-tls-entry reports it. A default certificate may well be this one.
       when: >-
-        namedHosts.size() == 0 && entry.?hosts.orValue([]).size() == 0 && has(entry.secretName) && !asksForCertificates
-        && nginx.flagsKnown && nginx.flags['default-ssl-certificate'] == ''
+        namedHosts.size() == 0 && entry.?hosts.orValue([]).size() == 0 && has(entry.secretName)
+        && !certificates.areAskedFor(object) && nginx.controller(object).flagsKnown
+        && nginx.controller(object).flags['default-ssl-certificate'] == ''
       field: entry.hosts
       message: >-
         Neither this entry nor a rule names a host, so Secret ${entry.secretName} is never served. Requests for no known

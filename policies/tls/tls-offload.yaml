@@ -7,17 +7,21 @@ spec:
   description: >-
     The certificate annotations of AWS, DigitalOcean, Hetzner and Oracle Cloud are known. A redirect is judged behind
     any balancer, by port 443 of the controller's Service leading to its HTTP port.
+  imports: [annotations, certificates, entrances, ingress, meta, nginx, services]
+  let:
+    nginxPrefix: annotations.prefix(object)
   rules:
     - name: plain-to-https-port
       action: warn
       kinds: [Service]
       for:
-        port: "serviceType == 'LoadBalancer' ? object.spec.?ports.orValue([]) : []"
+        port: "services.typeOf(object) == 'LoadBalancer' ? object.spec.?ports.orValue([]) : []"
       let:
-        key: tlsEndedBy(port)
+        key: entrances.tlsEndedBy(object, port)
         reachesTls: >-
-          frontedControllers.size() > 0 ? frontedControllers.all(c, leadsTo(port, c, 'https'))
-          : frontsController && targetOf(port) in ['https', 443]
+          entrances.frontedControllers(object).size() > 0
+            ? entrances.frontedControllers(object).all(c, entrances.leadsTo(port, c, 'https'))
+          : entrances.frontsController(object) && services.targetOf(port) in ['https', 443]
       when: key != '' && reachesTls
       field: port.targetPort
       message: >-
@@ -30,19 +34,21 @@ spec:
       action: warn
       kinds: [Ingress]
       let:
-        entrances: offloadingEntrances(nginx)
-        entrance: entrances[0]
-        isForced: isTrue(switchOf('force-ssl-redirect').orValue('false'))
+        doors: entrances.offloadingEntrances(nginx.controller(object))
+        entrance: doors[0]
+        isForced: meta.isTrue(annotations.switchOf(object, 'force-ssl-redirect').orValue('false'))
         followsTls: >-
-          namedHosts.size() > 0 && tlsEntries.size() > 0 && isTrue(switchOf('ssl-redirect').orValue('true'))
+          ingress.namedHosts(object).size() > 0 && ingress.tlsEntries(object).size() > 0
+          && meta.isTrue(annotations.switchOf(object, 'ssl-redirect').orValue('true'))
         cause: "isForced ? 'force-ssl-redirect' : 'The tls entry'"
         setting: >-
-          addsNoHeaders(entrance) ? 'Switch the PROXY protocol on at the balancer, and set use-proxy-protocol'
+          entrances.addsNoHeaders(entrance) ? 'Switch the PROXY protocol on at the balancer, and set use-proxy-protocol'
           : 'Set use-forwarded-headers'
         switch: "isForced ? 'force-ssl-redirect' : 'ssl-redirect'"
       when: >-
-        nginxInSight && entrances.size() > 0 && (isForced || followsTls) && !isCanary && !isSolver(object)
-        && !entrances.exists(service, learnsScheme(nginx, service))
+        nginx.isInSight(object) && doors.size() > 0 && (isForced || followsTls) && !annotations.isCanary(object)
+        && !certificates.isSolver(object)
+        && !doors.exists(service, entrances.learnsScheme(nginx.controller(object), service))
       field: >-
         isForced ? object.metadata.annotations[nginxPrefix + 'force-ssl-redirect'] : object.spec.tls
       message: >-

@@ -11,26 +11,29 @@ spec:
     Browsers get the "Kubernetes Ingress Controller Fake Certificate"; the controller logs "Error getting SSL
     certificate" and "was not found. Using default certificate"
   kinds: [Ingress]
+  imports: [annotations, caps, certificates, ingress, meta, secret-sources, secrets, tls, wording]
   for:
-    entry: 'nginxEndsTls && !mayBeIssued ? tlsEntries : []'
+    entry: 'tls.nginxEndsTls(object) && !tls.mayBeIssued(object) ? tlsEntries : []'
   let:
+    tlsEntries: ingress.tlsEntries(object)
     name: entry.?secretName.orValue('')
     id: request.namespace + '/' + name
-    found: cluster.seen('secrets', id)
+    found: cluster.seen('secrets.byId', id)
     absentKeys: "['tls.crt', 'tls.key'].filter(key, !(key in found[0].keys))"
-    hosts: 'entry.?hosts.orValue([]).size() > 0 ? entry.hosts : ingressHosts'
-    isNeeded: '!hosts.all(host, certifiedElsewhere(host))'
+    hosts: 'entry.?hosts.orValue([]).size() > 0 ? entry.hosts : ingress.hosts(object)'
+    isNeeded: '!hosts.all(host, tls.certifiedElsewhere(object, host))'
     isFirstUse: >-
-      tlsEntries.size() > maxCompared || entry == tlsEntries.filter(other, other.?secretName.orValue('') == name)[0]
+      tlsEntries.size() > caps.maxCompared
+      || entry == tlsEntries.filter(other, other.?secretName.orValue('') == name)[0]
   when: name != ''
   rules:
     - name: missing
       action: warn
       let:
-        hint: secretHint(id)
-        advice: secretAdvice(id)
-        secretName: annotationName(name)
-      when: found.size() == 0 && isSecretMissing(id) && isNeeded && isFirstUse
+        hint: secrets.hint(id)
+        advice: secrets.advice(id)
+        secretName: meta.keyName(name)
+      when: found.size() == 0 && secretSources.isMissing(id) && isNeeded && isFirstUse
       field: entry.secretName
       message: There is no Secret ${name} in namespace ${request.namespace}, and nothing will issue it.${hint}
       fix: >-
@@ -40,10 +43,10 @@ spec:
       action: warn
       let:
         keysWanted: absentKeys.join(' and ')
-        keysSeen: keysTitle(found[0].keys)
+        keysSeen: wording.keysTitle(found[0].keys)
       when: >-
-        found.size() > 0 && absentKeys.size() > 0 && cluster.seen('certificatesBySecret', id).size() == 0
-        && id != nginxValue('auth-tls-secret') && isNeeded && isFirstUse
+        found.size() > 0 && absentKeys.size() > 0 && cluster.seen('certificates.bySecret', id).size() == 0
+        && id != annotations.value(object, 'auth-tls-secret') && isNeeded && isFirstUse
       field: entry.secretName
       message: Secret ${name} lacks ${keysWanted}; it has ${keysSeen}.
       symptom: >-
@@ -55,8 +58,8 @@ spec:
       let:
         orphans: >-
           tlsEntries.filter(other, other.?secretName.orValue('') == '').map(other, other.?hosts.orValue([])).flatten()
-            .filter(host, host in ingressHostSet && !certifiedElsewhere(host))
-        hostNames: namesTitle(orphans)
+            .filter(host, host in ingress.hostSet(object) && !tls.certifiedElsewhere(object, host))
+        hostNames: wording.namesTitle(orphans)
       when: entry.?hosts.orValue([]).size() == 0 && tlsEntries.size() == 2 && orphans.size() > 0
       field: entry.secretName
       message: Secret ${name} is not used for ${hostNames}, which is listed in another tls entry without a Secret.

@@ -159,6 +159,9 @@ class Checker {
     switch (name) {
       case 'bind':
         return body
+      case 'findFirst':
+        expectBool(body, bodySpan)
+        return optionalOf(first)
       case 'optMap':
         return optionalOf(body)
       case 'optFlatMap':

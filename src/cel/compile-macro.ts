@@ -67,6 +67,15 @@ const filter: Fold = (loop, frame, range, items) => {
   return kept
 }
 
+const findFirst: Fold = (loop, frame, range, items) => {
+  for (let position = 0; position < items.length; position++) {
+    const item = loop.enter(frame, range, items, position)
+    const result = loop.body(frame)
+    if (result !== false) return result === true ? new Optional(item) : notBool(result)
+  }
+  return Optional.none
+}
+
 const existsOne: Fold = (loop, frame, range, items) => {
   const kept = filter(loop, frame, range, items)
   return isList(kept) ? kept.length === 1 : kept
@@ -123,6 +132,7 @@ const sortBy: Fold = (loop, frame, range, items) => {
 
 const FOLDS: Readonly<Record<string, Fold>> = {
   all: quantifier(false),
+  findFirst,
   exists: quantifier(true),
   exists_one: existsOne,
   existsOne,

@@ -11,6 +11,7 @@ const TRANSFORM: MacroForm = {
   usage: '(key, value, result) or (key, value, condition, result)',
   variableCounts: { 3: 2, 4: 2 },
 }
+const SELECTION: MacroForm = { usage: '(x, condition)', variableCounts: { 2: 1 } }
 const MAPPING: MacroForm = { usage: '(x, result)', variableCounts: { 2: 1 } }
 
 export const MACRO_FORMS: ReadonlyMap<string, MacroForm> = new Map([
@@ -18,7 +19,8 @@ export const MACRO_FORMS: ReadonlyMap<string, MacroForm> = new Map([
   ['exists', QUANTIFIER],
   ['exists_one', QUANTIFIER],
   ['existsOne', QUANTIFIER],
-  ['filter', { usage: '(x, condition)', variableCounts: { 2: 1 } }],
+  ['filter', SELECTION],
+  ['findFirst', SELECTION],
   ['map', { usage: '(x, result) or (x, condition, result)', variableCounts: { 2: 1, 3: 1 } }],
   ['transformList', TRANSFORM],
   ['transformMap', TRANSFORM],

@@ -24,7 +24,11 @@ const RESERVED_WORDS = new Set(
 
 const ESCAPES: Readonly<Record<string, string>> = { underscores: '__', dot: '.', dash: '-', slash: '/' }
 
+/** Whether `qualifier.member` is one name, as a module's exports are. Without a member: whether every such pair is. */
+export type IsQualified = (qualifier: string, member?: string) => boolean
+
 interface ParseOptions {
+  readonly isQualified?: IsQualified | undefined
   /** Reads `a.x__dash__y` as it is written, not as the field `x-y`. */
   readonly keepsEscapes?: boolean
 }
@@ -146,6 +150,9 @@ class Parser {
     const isName = kind === 'name' && name !== 'in' && !KEYWORD_VALUES.has(name)
     if (!isName && kind !== 'quoted-name') throw this.unexpected('the name of a field')
     this.token.advance()
+    if (isName && !optional && target.kind === 'identifier' && this.options.isQualified?.(target.name, name)) {
+      return this.nameOrCall(`${target.name}.${name}`, target.start, start)
+    }
     if (isName && !optional && this.accept('(')) return this.call(name, nameStart, target, start)
     const field = isName && this.options.keepsEscapes !== true ? unescapeField(name) : name
     return { kind: 'select', target, field, optional, start, end: this.end() }
@@ -158,7 +165,10 @@ class Parser {
       while (this.accept(','))
       this.expect(')')
     }
-    return recognizeMacro({ kind: 'call', name, nameStart, target, args, start, end: this.end() })
+    const call = recognizeMacro({ kind: 'call', name, nameStart, target, args, start, end: this.end() })
+    const taken = call.kind === 'macro' ? call.variables.find((one) => this.options.isQualified?.(one)) : undefined
+    if (taken !== undefined) throw new ExpressionError(`"${taken}" is the name of an import.`, args[0] ?? call)
+    return call
   }
 
   private primary(): Expression {
@@ -193,6 +203,10 @@ class Parser {
     if (keyword !== undefined) return this.literal(keyword, start)
     if (RESERVED_WORDS.has(name)) throw new ExpressionError(`"${name}" is a reserved word in CEL.`, this.span())
     this.token.advance()
+    return this.nameOrCall(name, nameStart, start)
+  }
+
+  private nameOrCall(name: string, nameStart: number, start: number): Expression {
     if (this.accept('(')) return this.call(name, nameStart, undefined, start)
     return { kind: 'identifier', name, start, end: this.end() }
   }

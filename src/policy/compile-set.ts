@@ -1,16 +1,16 @@
 import type { ClusterNeeds } from '../kube/cluster-view.js'
-import { kindsDeclaredBy } from '../kube/kinds.js'
+import type { KindRegistry } from '../kube/kinds.js'
 import type { JsonObject } from '../kube/object.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
 import { checkTypes } from './check/check-types.js'
+import { deprecationNotices } from './check/flat-name-notices.js'
+import { compileLibraries } from './compile-libraries.js'
 import type { Site } from './source/code.js'
 import { compilePolicy, type CompiledPolicy, type CompiledRule } from './compile/compile-policy.js'
-import { Compiler } from './compile/compiler.js'
 import { withParams, type Config } from './config/config.js'
 import type { Documents } from './source/documents.js'
 import { compileExemption, expiredNotices, matchesAny } from './config/exemptions.js'
 import { Faults } from './source/faults.js'
-import { Library } from './compile/library.js'
 import { compileNativePolicies, type NativePolicies } from './native/compile.js'
 import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
 import { Uses } from './compile/uses.js'
@@ -24,19 +24,23 @@ export interface ParamsOverride {
 /** Throws `InputErrors` with every fault it can find. */
 export function compileSet(documents: Documents, config: Config, override?: ParamsOverride): PolicySet {
   const faults = new Faults()
-  const compiler = compileLibrary(documents, faults)
-  const { kinds, slots } = compiler.library
+  const libraries = compileLibraries(documents, config, faults)
+  const { compiler, trustsBundled } = libraries
+  const kinds = compiler.library.kinds.all
   const own = faults.map(documents.policies, (written) => {
     const { metadata, spec } = written.content
     let params = config.paramsFor(metadata.name, spec.params ?? {}, faults)
     if (override?.policies.includes(metadata.name)) params = withParams(params, override.values, override.site, faults)
     return compilePolicy(written, params, compiler, faults)
   })
-  const native = compileNative(documents, compiler.library, faults)
+  const native = compileNative(documents, kinds, faults)
   const all = withNative(own, native.policies, faults)
   faults.throwIfAny()
 
-  const suspicions = checkTypes(own, compiler, faults)
+  const isTrusted = ({ name, bundled }: Policy): boolean =>
+    bundled && trustsBundled && !config.setsParams(name) && !override?.policies.includes(name)
+  const unchecked = own.filter((policy) => !isTrusted(policy))
+  const suspicions = checkTypes(libraries.unchecked, unchecked, compiler, faults)
   const policies = config.apply(all, faults)
   const exemptions = faults.map((config.content.exemptions ?? []).entries(), ([position, spec]) =>
     compileExemption(spec, config.site.at('exemptions', position), all, kinds),
@@ -50,41 +54,24 @@ export function compileSet(documents: Documents, config: Config, override?: Para
     needs: {
       ...needsOf(policies.flatMap(({ rules }) => rules)),
       get indexDigest() {
-        const libraries = documents.libraries.map(({ content }) => content)
-        // Loaded here, since only a server asks.
-        return process
-          .getBuiltinModule('node:crypto')
-          .createHash('sha256')
-          .update(JSON.stringify(libraries))
-          .digest('hex')
+        return libraries.digest()
       },
     },
     mode: config.mode,
     exemptions,
-    notices: [...native.notices, ...suspicions, ...expiredNotices(exemptions, config.site.at('exemptions'))],
-    slotCount: slots.count,
+    notices: [
+      ...libraries.notices,
+      ...deprecationNotices(compiler),
+      ...native.notices,
+      ...suspicions,
+      ...expiredNotices(exemptions, config.site.at('exemptions')),
+    ],
+    slotCount: compiler.library.slots.count,
     isDryRunNamespace: (namespace) => namespace !== '' && matchesAny(dryRunNamespaces, namespace),
   }
 }
 
-export function compileLibrary(documents: Documents, faults: Faults): Compiler {
-  const library = new Library(
-    documents.libraries,
-    kindsDeclaredBy(documents.manifests.map(({ object }) => object)),
-    faults,
-  )
-  faults.throwIfAny()
-  const compiler = new Compiler(library)
-  const functions = library.functions()
-  const indexes = library.indexes()
-  const steps = [...library.steps(), ...[...functions, ...indexes].flatMap(({ scope }) => scope.steps())]
-  faults.map(steps, (step) => compiler.step(step))
-  faults.map(functions, (definition) => compiler.function(definition))
-  faults.map(indexes, (index) => compiler.index(index))
-  return compiler
-}
-
-function compileNative({ manifests }: Documents, { kinds }: Library, faults: Faults): NativePolicies {
+function compileNative({ manifests }: Documents, kinds: KindRegistry, faults: Faults): NativePolicies {
   const documents = manifests.filter(({ object }) => object.kind !== 'CustomResourceDefinition')
   if (documents.length === 0) return { policies: [], notices: [], errors: [] }
   const native = compileNativePolicies(documents, { kinds })

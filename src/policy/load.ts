@@ -1,5 +1,7 @@
 import { InputErrors, type InputError } from '../manifests/input-error.js'
 import { Site } from './source/code.js'
+import type { Compiler } from './compile/compiler.js'
+import { compileLibraries } from './compile-libraries.js'
 import { compileSet, type ParamsOverride } from './compile-set.js'
 import { Config } from './config/config.js'
 import { readDocuments, type Documents } from './source/documents.js'
@@ -20,7 +22,7 @@ export function loadPolicySet(sources: PolicySources): PolicySet {
 
 /** Policy folders that were read once and can be compiled with different params, as tests need. */
 export class PolicyFiles {
-  private readonly documents: Documents
+  readonly documents: Documents
   private readonly config: Config
   private readonly notices: Notice[] = []
 
@@ -30,6 +32,14 @@ export class PolicyFiles {
     const [config] = faults.map([sources.configFile], (file) => readConfig(file, sources.mode))
     faults.throwIfAny()
     this.config = config as Config
+  }
+
+  /** The libraries alone, for expressions that stand in no policy. */
+  libraries(): Compiler {
+    const faults = new Faults()
+    const { compiler } = compileLibraries(this.documents, this.config, faults)
+    faults.throwIfAny()
+    return compiler
   }
 
   compile(override?: ParamsOverride): PolicySet {
@@ -44,7 +54,7 @@ export class PolicyFiles {
   /** A fault in a bundled file most likely comes from a library that took a bundled one's name by accident. */
   private causesOf({ errors }: InputErrors): InputError[] {
     if (!errors.some(({ position }) => position?.file.startsWith(BUNDLED_DIRECTORY))) return []
-    const reason = 'This replaces the bundled library of its name, which bundled policies need. Rename it, or mend it.'
+    const reason = 'This overrides the bundled library of its name, which bundled policies need. Rename it, or mend it.'
     const replacements = this.documents.libraries.filter(({ replacesBundled }) => replacesBundled)
     return replacements.map(({ site }) => site.at('metadata', 'name').error(reason))
   }

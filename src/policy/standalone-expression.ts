@@ -5,12 +5,11 @@ import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { Kind, KindRegistry } from '../kube/kinds.js'
 import { STEPS_PER_RULE } from './budget.js'
 import { Code, Site } from './source/code.js'
-import { compileLibrary, needsOf } from './compile-set.js'
-import { readDocuments } from './source/documents.js'
-import { Faults } from './source/faults.js'
-import type { PolicySources } from './source/files.js'
+import { needsOf } from './compile-set.js'
 import { positionAt } from './source/policy-document.js'
 import { TypeChecker } from './check/type-checker.js'
+import type { Compiler } from './compile/compiler.js'
+import type { Scope } from './compile/scope.js'
 import { Uses } from './compile/uses.js'
 
 export interface StandaloneExpression {
@@ -21,25 +20,27 @@ export interface StandaloneExpression {
   evaluate(request: AdmissionRequest, kind: Kind, view: ClusterView): Result
 }
 
-/** An expression outside any policy, which still sees the libraries. */
-export function compileStandalone(text: string, sources: PolicySources): StandaloneExpression {
-  const faults = new Faults()
-  const compiler = compileLibrary(readDocuments(sources, faults), faults)
-  faults.throwIfAny()
+/** An expression from the command line, which sees every flat name and every module. */
+export function compileTyped(text: string, compiler: Compiler): StandaloneExpression {
   const file = '<expression>'
   const site = new Site({
     file,
     value: text,
     locate: (_, aim) => positionAt(text, file, typeof aim === 'number' ? aim : 0),
   })
-  const code = new Code(text, site)
+  const { library } = compiler
+  const isExport = (qualifier: string, member = ''): boolean => library.exports(qualifier, member)
+  return compileStandalone(new Code(text, site.qualifying(isExport)), library.scopeOfAll(), compiler)
+}
+
+/** An expression outside any policy. */
+export function compileStandalone(code: Code, scope: Scope, compiler: Compiler): StandaloneExpression {
   const { kinds, slots } = compiler.library
-  const scope = compiler.library.scopeFor({ bundled: false })
   const uses = new Uses()
   const evaluate = compiler.body(code, scope, uses)
 
   return {
-    kinds,
+    kinds: kinds.all,
     needs: needsOf([{ uses }]),
     check: (subjects) => void new TypeChecker(compiler).code(code, scope, subjects),
     evaluate(request, kind, view) {

@@ -10,22 +10,22 @@ import { readManifests } from '../manifests/read.js'
 import type { Site } from '../policy/source/code.js'
 import { resolveKinds } from '../policy/source/kind-names.js'
 import { withEdits } from './edits.js'
-import type { TestCase, TestFile } from './format.js'
+import type { Situation, TestCase, TestFile } from './format.js'
 
 /** A case with its file, whose settings it inherits. */
-export class Case {
+export class Case<Spec extends Situation = TestCase> {
   constructor(
-    readonly spec: TestCase,
+    readonly spec: Spec,
     readonly site: Site,
     private readonly file: TestFile,
     private readonly fileSite: Site,
     private readonly stateByFile: Map<string, KubeObject[]>,
   ) {}
 
-  setting<Key extends keyof TestFile & keyof TestCase>(key: Key): { value: TestCase[Key]; site: Site } {
+  setting<Key extends keyof TestFile & keyof Situation>(key: Key): { value: Situation[Key]; site: Site } {
     const own = this.spec[key]
     if (own !== undefined) return { value: own, site: this.site.at(key) }
-    return { value: this.file[key] as TestCase[Key], site: this.fileSite.at(key) }
+    return { value: this.file[key] as Situation[Key], site: this.fileSite.at(key) }
   }
 
   /** The objects of the cluster, as written. */
@@ -38,16 +38,19 @@ export class Case {
     ]
     for (const [target, edits] of Object.entries(this.spec.setState ?? {})) {
       const site = this.site.at('setState', target)
-      const isTarget = (object: KubeObject): boolean => labelsOf(object).includes(target)
-      if (!objects.some(isTarget)) {
-        throw site.error(`The state has no ${target}.${didYouMean(target, objects.flatMap(labelsOf))}`, 'key')
-      }
+      const targets = named(target, objects, site)
       objects = objects.flatMap((object): KubeObject[] => {
-        if (!isTarget(object)) return [object]
+        if (!targets.includes(object)) return [object]
         return edits === null ? [] : [withEdits(object, edits, site)]
       })
     }
     return objects
+  }
+
+  /** Which of the state's objects come with the files being checked. */
+  fromFiles(state: readonly KubeObject[]): KubeObject[] {
+    const { value = [], site } = this.setting('fromFiles')
+    return value.flatMap((target, position) => named(target, state, site.at(position)))
   }
 
   kubeVersion(): string | undefined {
@@ -67,6 +70,7 @@ export class Case {
     const unknownIn = (index: IndexDefinition): Unknown | undefined => unknown(index.kinds.find(isHidden))
     return {
       version: () => view.version(),
+      isFromFile: (kind, namespace, name) => view.isFromFile?.(kind, namespace, name) ?? false,
       get: (kind, namespace, name) => unknown(kind) ?? view.get(kind, namespace, name),
       list: (kind, namespace) => unknown(kind) ?? view.list(kind, namespace),
       find: (index, key, namespace) => unknownIn(index) ?? view.find(index, key, namespace),
@@ -84,6 +88,12 @@ export class Case {
     this.stateByFile.set(file, objects)
     return objects
   }
+}
+
+function named(target: string, state: readonly KubeObject[], site: Site): KubeObject[] {
+  const found = state.filter((object) => labelsOf(object).includes(target))
+  if (found.length > 0) return found
+  throw site.error(`The state has no ${target}.${didYouMean(target, state.flatMap(labelsOf))}`, 'key')
 }
 
 function labelsOf(object: KubeObject): string[] {

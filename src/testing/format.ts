@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ORIGINS } from '../kube/admission-request.js'
 import type { JsonObject } from '../kube/object.js'
 import { anyValue, API_VERSION } from '../policy/source/formats.js'
 
@@ -10,8 +11,10 @@ const onFileOrCase = {
   user: z
     .union([z.string(), z.strictObject({ username: z.string(), groups: z.array(z.string()).optional() })])
     .optional(),
+  origin: z.enum(ORIGINS).optional().describe('What request.origin holds; admission if absent.'),
   state: z.array(kubeObject).optional().describe('The objects of the cluster.'),
   stateFiles: z.array(z.string()).optional().describe('Files of such objects, relative to this one.'),
+  fromFiles: z.array(z.string()).optional().describe('Objects of the state that are not stored yet, by Kind/name.'),
   unknown: z
     .union([z.literal('all'), z.array(z.string())], { error: 'must be a list of kinds, or all' })
     .optional()
@@ -30,7 +33,7 @@ const expectation = z.strictObject({
   symptom: z.string().optional().describe('A part of the symptom.'),
 })
 
-const testCase = z.strictObject({
+const situation = z.strictObject({
   name: z.string().min(1),
   ...onFileOrCase,
   set: valuesByField.optional().describe('Changes to the object, by field. null removes one.'),
@@ -39,6 +42,9 @@ const testCase = z.strictObject({
     .union([z.literal('unchanged'), kubeObject], { error: 'must be an object, or unchanged' })
     .optional()
     .describe('Makes the request an UPDATE.'),
+})
+
+const testCase = situation.extend({
   expect: z
     .array(z.union([z.string(), expectation], { error: "must be a rule's name, or a mapping with rule" }))
     .describe('Every finding, in any order.'),
@@ -53,6 +59,15 @@ export const testFormat = z.strictObject({
   cases: z.array(testCase).min(1),
 })
 
-export type TestFile = z.infer<typeof testFormat>
+const libraryCase = situation.extend({
+  expression: z.string().describe('As in the library itself, so it sees private names too.'),
+  value: anyValue.describe('What it must give. null stands for an empty optional too, and unknown for unknown.'),
+})
+
+export const libraryTestFormat = testFormat.extend({ cases: z.array(libraryCase).min(1) })
+
+export type Situation = z.infer<typeof situation>
+export type LibraryCase = z.infer<typeof libraryCase>
+export type TestFile = Omit<z.infer<typeof testFormat>, 'cases'>
 export type TestCase = z.infer<typeof testCase>
 export type Expectation = z.infer<typeof expectation>

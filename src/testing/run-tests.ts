@@ -1,17 +1,19 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, sep } from 'node:path'
-import type { KubeObject } from '../kube/object.js'
+import { child, listAt, type KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
+import type { Compiler } from '../policy/compile/compiler.js'
 import { Site } from '../policy/source/code.js'
 import { Faults } from '../policy/source/faults.js'
 import { isTestFile, testFilesIn, type PolicySources } from '../policy/source/files.js'
 import { needsOf, PolicyFiles } from '../policy/load.js'
 import type { Policy, PolicySet, Rule } from '../policy/policy-set.js'
-import { parsePolicyDocuments, readSourceText } from '../policy/source/policy-document.js'
+import { parsePolicyDocuments, readSourceText, type PolicyDocument } from '../policy/source/policy-document.js'
 import { validate } from '../policy/source/validate.js'
 import { Case } from './case.js'
-import { testFormat } from './format.js'
+import { libraryTestFormat, testFormat, type Situation, type TestFile } from './format.js'
 import { runCase, type CaseResult } from './run-case.js'
+import { runLibraryCase } from './run-library-case.js'
 
 const EXTENSION = /(\.test)?\.(ya?ml|json)$/i
 
@@ -47,20 +49,30 @@ export function runTests(targets: readonly string[], others: PolicySources, now:
   const files = new PolicyFiles(sourcesForTests(targets, others))
   const all = files.compile()
   const stems = new Map(all.policies.map((policy) => [policy, stemOf(policy.position.file)]))
+  const libraries = new Map(files.documents.libraries.map((one) => [stemOf(one.site.position.file), one]))
   const faults = new Faults()
   const stateByFile = new Map<string, KubeObject[]>()
+  let compiler: Compiler | undefined
 
-  const results = faults.map(testFiles, (file) => {
-    const subjects = all.policies.filter((policy) => stems.get(policy) === stemOf(file))
-    if (subjects.length === 0) {
-      throw new InputError(`There is no enabled policy in a ${basename(stemOf(file))}.yaml beside this test.`, { file })
-    }
-    const names = subjects.map(({ name }) => name)
-    return faults.map(readCases(file, stateByFile), (testCase) => {
+  const testPolicies = (document: PolicyDocument): CaseResult[] => {
+    const stem = stemOf(document.file)
+    const names = all.policies.filter((policy) => stems.get(policy) === stem).map(({ name }) => name)
+    if (names.length === 0) throw nothingBeside(document, 'enabled policy')
+    return faults.map(casesOf(validate(document, testFormat), document, stateByFile), (testCase) => {
       const { value, site } = testCase.setting('params')
       return runCase(testCase, only(names, value ? files.compile({ policies: names, values: value, site }) : all), now)
     })
-  })
+  }
+  const testLibrary = (document: PolicyDocument): CaseResult[] => {
+    const library = libraries.get(stemOf(document.file))
+    if (library === undefined) throw nothingBeside(document, 'library')
+    return faults.map(casesOf(validate(document, libraryTestFormat), document, stateByFile), (testCase) =>
+      runLibraryCase(testCase, library, (compiler ??= files.libraries())),
+    )
+  }
+  const results = faults.map(faults.map(testFiles, readTestFile).flat(), (document) =>
+    (isForLibrary(document) ? testLibrary : testPolicies)(document),
+  )
 
   const roots = targets.map((target) => (statSync(target).isDirectory() ? realpathSync(target) : stemOf(target)))
   const isTargeted = (stem = ''): boolean => roots.some((root) => stem === root || stem.startsWith(root + sep))
@@ -75,14 +87,27 @@ function stemOf(file: string): string {
   return realpathSync(dirname(file)) + sep + basename(file).replace(EXTENSION, '')
 }
 
-function readCases(file: string, stateByFile: Map<string, KubeObject[]>): Case[] {
+function readTestFile(file: string): PolicyDocument[] {
   const documents = parsePolicyDocuments(readSourceText(file), file)
   if (documents.length === 0) throw new InputError('The test file is empty.', { file })
-  return documents.flatMap((document) => {
-    const content = validate(document, testFormat)
-    const site = new Site(document)
-    return content.cases.map((spec, position) => new Case(spec, site.at('cases', position), content, site, stateByFile))
-  })
+  return documents
+}
+
+function isForLibrary({ value }: PolicyDocument): boolean {
+  return listAt(value, 'cases').some((spec) => child(spec, 'expression') !== undefined)
+}
+
+function nothingBeside({ file }: PolicyDocument, what: string): InputError {
+  return new InputError(`There is no ${what} in a ${basename(stemOf(file))}.yaml beside this test.`, { file })
+}
+
+function casesOf<Spec extends Situation>(
+  content: TestFile & { readonly cases: readonly Spec[] },
+  document: PolicyDocument,
+  stateByFile: Map<string, KubeObject[]>,
+): Case<Spec>[] {
+  const site = new Site(document)
+  return content.cases.map((spec, position) => new Case(spec, site.at('cases', position), content, site, stateByFile))
 }
 
 function only(names: readonly string[], set: PolicySet): PolicySet {

@@ -1,6 +1,7 @@
 import type { Builtin } from './builtin.js'
 import { certificateBuiltins } from './certificates.js'
 import { containerBuiltins } from './containers.js'
+import { listBuiltins } from './lists.js'
 import { selectionBuiltins } from './selection.js'
 import { textBuiltins } from './text.js'
 import { versionBuiltins } from './versions.js'
@@ -11,6 +12,7 @@ export const BUILTINS: readonly Builtin[] = [
   ...selectionBuiltins,
   ...certificateBuiltins,
   ...textBuiltins,
+  ...listBuiltins,
 ]
 
 export const BUILTINS_BY_NAME = new Map(BUILTINS.map((builtin) => [builtin.name, builtin]))

@@ -10,7 +10,7 @@ export interface Builtin {
   readonly summary: string
   /** Arguments are checked against these, at load and by their outermost type at each call. */
   readonly parameters: readonly Type[]
-  readonly returns: Type
+  readonly returns: Type | ((args: readonly Type[]) => Type)
   /** Pure. It returns an `EvaluationError` rather than throw, and spends in proportion to its work. */
   run(args: readonly Value[], meter: Meter): Result
 }

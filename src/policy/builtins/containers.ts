@@ -5,7 +5,17 @@ import { commandLine, type Word } from '../../kube/command-line.js'
 import { declaredPorts, mentionedPorts } from '../../kube/container-ports.js'
 import { parseFlags } from '../../kube/flags.js'
 import { parseImage } from '../../kube/image.js'
-import { child, isJsonList, listAt, stringAt, type Json, type JsonObject } from '../../kube/object.js'
+import {
+  child,
+  isJsonList,
+  listAt,
+  objectAt,
+  stringAt,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../kube/object.js'
+import { schemaType } from '../../kube/schema.js'
 import { effectiveSecurity } from '../../kube/security-context.js'
 import { mountAt } from '../../kube/volume-mount.js'
 import type { Builtin } from './builtin.js'
@@ -20,6 +30,13 @@ const wordFields = {
   position: int,
   resolved: bool,
   undefinedVariables: listOf(string),
+}
+
+const NO_POD_SPEC = { containers: [] }
+
+function podOf(object: JsonObject): Json | undefined {
+  if (object.kind === 'Pod') return object
+  return valueAt(object, ['spec', 'template']) ?? valueAt(object, ['spec', 'jobTemplate', 'spec', 'template'])
 }
 
 function spendOnLists(meter: Meter, parent: Json | undefined, ...lists: string[]): void {
@@ -38,6 +55,22 @@ function isWord(value: Json): value is JsonObject & Word {
 }
 
 export const containerBuiltins: readonly Builtin[] = [
+  {
+    name: 'podSpecOf',
+    usage: 'podSpecOf(object) -> PodSpec',
+    summary: 'What `podSpec` is to the object under review, for any Pod or workload. Anything else has no containers.',
+    parameters: [mapOf(dyn)],
+    returns: () => schemaType('core.v1.PodSpec'),
+    run: ([object]) => child(podOf(object as JsonObject), 'spec') ?? NO_POD_SPEC,
+  },
+  {
+    name: 'podMetaOf',
+    usage: 'podMetaOf(object) -> ObjectMeta',
+    summary: 'The same for `podMeta`.',
+    parameters: [mapOf(dyn)],
+    returns: () => schemaType('meta.v1.ObjectMeta'),
+    run: ([object]) => objectAt(podOf(object as JsonObject), 'metadata'),
+  },
   {
     name: 'parseImage',
     usage: 'parseImage(reference) -> {registry, repository, tag, digest}',

@@ -8,22 +8,19 @@ import type { Faults } from '../source/faults.js'
 import { checkFieldAndValue } from './check-value.js'
 import { podSpecNotices } from './pod-spec-notices.js'
 import type { Notice } from '../policy-set.js'
-import type { LibraryIndex } from '../compile/scope.js'
+import type { Declared, LibraryIndex } from '../compile/scope.js'
 import { TextPlaceholder } from '../compile/template.js'
 import { elementType, TypeChecker } from './type-checker.js'
 
-/** Checks every expression of the libraries and the policies, used or not. Returns what is only suspect. */
-export function checkTypes(policies: readonly CompiledPolicy[], compiler: Compiler, faults: Faults): Notice[] {
+/** Checks every expression of these definitions and policies, used or not. Returns what is only suspect. */
+export function checkTypes(
+  definitions: readonly Declared[],
+  policies: readonly CompiledPolicy[],
+  compiler: Compiler,
+  faults: Faults,
+): Notice[] {
   const checker = new TypeChecker(compiler)
-  const { library } = compiler
-  faults.map(library.steps(), (step) => checker.step(step))
-  faults.map(library.functions(), (definition) =>
-    checker.function(
-      definition,
-      definition.args.map(() => dyn),
-    ),
-  )
-  faults.map(library.indexes(), (index) => checkIndex(index, checker))
+  faults.map(definitions, (definition) => checkDefinition(definition, checker))
   for (const { block, rules } of policies) {
     checkBlock(block, [...new Set(rules.flatMap(({ kinds }) => kinds))], checker, faults)
     for (const rule of rules) {
@@ -35,12 +32,18 @@ export function checkTypes(policies: readonly CompiledPolicy[], compiler: Compil
   return policies.flatMap(({ rules }) => rules.flatMap(podSpecNotices))
 }
 
+function checkDefinition(definition: Declared, checker: TypeChecker): void {
+  if ('kinds' in definition) checkIndex(definition, checker)
+  else if ('args' in definition) checker.function(definition, Array<Type>(definition.args.length).fill(dyn))
+  else if (definition.role === 'step') checker.step(definition)
+}
+
 function checkIndex(index: LibraryIndex, checker: TypeChecker): void {
   const { scope, kinds, when, keys } = index
   for (const step of scope.steps()) checker.step(step, kinds)
   if (when !== undefined) requireBool(checker.code(when, scope, kinds), when)
-  const keysType = checker.code(keys, scope, kinds)
-  if (!isAssignable(keysType, string) && !isAssignable(keysType, listOf(string))) {
+  const keysType = keys ? checker.code(keys, scope, kinds) : string
+  if (keys && !isAssignable(keysType, string) && !isAssignable(keysType, listOf(string))) {
     throw keys.error('"keys" must give a string or a list of strings.')
   }
   checker.index(index)

@@ -1,12 +1,13 @@
 // Types cannot tell that `request.operation == 'Create'` is always false.
 import { ExpressionError, namesOf, partsOf, type Expression } from '../../cel/ast.js'
 import { didYouMean, nearest } from '../../cel/nearest.js'
+import { ORIGINS } from '../../kube/admission-request.js'
 
 const JUDGED_OPERATIONS = ['CREATE', 'UPDATE']
 const OPERATIONS = [...JUDGED_OPERATIONS, 'DELETE', 'CONNECT']
 const KIND_PATHS = new Set(['object.kind', 'oldObject.kind', 'request.kind.kind'])
 
-/** Throws where the request's operation or kind is compared with a string that it can never be. */
+/** Throws where the request's operation, origin or kind is compared with a string that it can never be. */
 export function requireRealLiterals(expression: Expression, kindNames: () => string[], hidden: string[] = []): void {
   for (const [subject, literal] of comparedIn(expression)) {
     if (literal.kind !== 'literal' || typeof literal.value !== 'string') continue
@@ -24,6 +25,9 @@ export function requireRealLiterals(expression: Expression, kindNames: () => str
 function faultOf(path: string, text: string, operations: string[], kindNames: () => string[]): string | undefined {
   if (path === 'request.operation' && !operations.includes(text)) {
     return `${path} is never "${text}".${didYouMean(text, operations) || ' Policies judge CREATE and UPDATE.'}`
+  }
+  if (path === 'request.origin' && !ORIGINS.some((origin) => origin === text)) {
+    return `${path} is never "${text}". It is one of ${ORIGINS.join(', ')}.`
   }
   if (!KIND_PATHS.has(path)) return undefined
   const known = kindNames()

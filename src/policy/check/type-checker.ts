@@ -18,14 +18,17 @@ type CheckArgument = (argument: Expression) => Type
 /** Infers the type of each expression, and throws for a field that does not exist or an operation that cannot work. */
 export class TypeChecker {
   private readonly types = new Map<Variable | LibraryIndex, Type>()
-  private readonly calls: { definition: LibraryFunction; args: readonly Type[]; result: Type }[]
+  private readonly calls: Map<LibraryFunction, { args: readonly Type[]; result: Type }[]>
+  /** Calls are told apart by the identity of their arguments' types, so `object` has one type for each set of kinds. */
+  private readonly rootTypes: Map<string, Type | undefined>
 
   /** A checker with a `caller` is for one call of a function, and holds the types of its arguments and steps. */
   constructor(
     private readonly compiler: Compiler,
-    private readonly caller?: { readonly root: TypeChecker; readonly scope: Scope },
+    private readonly caller?: { readonly root: TypeChecker; readonly scope: Scope; readonly isForCall: boolean },
   ) {
-    this.calls = caller?.root.calls ?? []
+    this.calls = caller?.root.calls ?? new Map<LibraryFunction, []>()
+    this.rootTypes = caller?.root.rootTypes ?? new Map<string, Type>()
   }
 
   code(body: Body, scope: Scope, kinds: readonly Kind[]): Type {
@@ -35,7 +38,7 @@ export class TypeChecker {
         Object.fromEntries([...body].map(([name, code]) => [name, this.code(code, scope, kinds)])),
       )
     }
-    const kindNames = (): string[] => [...this.compiler.library.kinds.all(), ...kinds].map(({ kind }) => kind)
+    const kindNames = (): string[] => [...this.compiler.library.kinds.all.all(), ...kinds].map(({ kind }) => kind)
     body.locatingErrors(() => requireRealLiterals(body.expression, kindNames))
     return body.locatingErrors(() =>
       check(body.expression, {
@@ -51,21 +54,24 @@ export class TypeChecker {
   /** `unusedKinds` are what `object` may be if no rule or index uses the step. */
   step(step: Step, unusedKinds: readonly Kind[] = []): Type {
     if (this.caller !== undefined && step.scope !== this.caller.scope) return this.caller.root.step(step)
-    const kinds = this.compiler.subjectsOf(step)
-    return this.remembered(step, () => this.code(step.code, step.scope, kinds.length > 0 ? kinds : unusedKinds))
+    return this.remembered(step, () => this.code(step.code, step.scope, this.subjectsOf(step, unusedKinds)))
   }
 
   /** No function is recursive, so each is checked anew for the types it is called with. */
-  function(definition: LibraryFunction, args: readonly Type[]): Type {
-    const earlier = this.calls.find(
-      (call) => call.definition === definition && call.args.every((arg, i) => arg === args[i]),
-    )
+  function(definition: LibraryFunction, args: readonly Type[], isForCall = false): Type {
+    const calls = this.calls.get(definition) ?? []
+    this.calls.set(definition, calls)
+    const earlier = calls.find((call) => call.args.every((arg, i) => arg === args[i]))
     if (earlier !== undefined) return earlier.result
-    const inner = new TypeChecker(this.compiler, { root: this.caller?.root ?? this, scope: definition.scope })
+    const inner = new TypeChecker(this.compiler, {
+      root: this.caller?.root ?? this,
+      scope: definition.scope,
+      isForCall,
+    })
     definition.args.forEach((argument, position) => inner.types.set(argument, args[position] ?? dyn))
     for (const step of definition.scope.steps()) inner.step(step)
-    const result = inner.code(definition.body, definition.scope, this.compiler.subjectsOf(definition))
-    this.calls.push({ definition, args, result })
+    const result = inner.code(definition.body, definition.scope, this.subjectsOf(definition))
+    calls.push({ args, result })
     return result
   }
 
@@ -73,6 +79,13 @@ export class TypeChecker {
   index(index: LibraryIndex): Type {
     if (this.caller !== undefined) return this.caller.root.index(index)
     return this.remembered(index, () => this.code(index.value, index.scope, index.kinds))
+  }
+
+  private subjectsOf(definition: Step | LibraryFunction, unusedKinds: readonly Kind[] = []): readonly Kind[] {
+    // A flat name was open to a rule for any kind.
+    if (definition.scope.vocabulary.isDeprecated) return []
+    const kinds = this.compiler.subjectsOf(definition)
+    return kinds.length > 0 ? kinds : unusedKinds
   }
 
   private remembered(key: Variable | LibraryIndex, infer: () => Type): Type {
@@ -84,7 +97,9 @@ export class TypeChecker {
   private variable(variable: Variable, kinds: readonly Kind[], within: Code): Type {
     switch (variable.role) {
       case 'root': {
-        const type = rootType(variable.name, kinds)
+        const key = [variable.name, ...kinds.map(({ id }) => id).sort()].join(' ')
+        const type = this.rootTypes.get(key) ?? rootType(variable.name, kinds)
+        this.rootTypes.set(key, type)
         if (type !== undefined) return type
         const names = kinds.map(({ kind }) => kind).join(', ')
         throw within.error(`Only a workload has a ${variable.name}, and this is used for ${names}.`)
@@ -108,19 +123,22 @@ export class TypeChecker {
     const definition = vocabulary.functions.get(call.name)
     if (definition === undefined) {
       const builtin = BUILTINS_BY_NAME.get(call.name)
-      if (builtin !== undefined) requireTypes(call.args, builtin.parameters, builtin.usage, checkArgument)
-      return builtin?.returns
+      if (builtin === undefined) return undefined
+      const given = requireTypes(call.args, builtin.parameters, builtin.usage, checkArgument)
+      return typeof builtin.returns === 'function' ? builtin.returns(given) : builtin.returns
     }
     const args = call.args.map(checkArgument)
-    // A fault that shows for any arguments is the function's; one that shows only for these is the caller's.
-    this.function(
-      definition,
-      args.map(() => dyn),
-    )
+    // The first call and the last cause say enough.
+    if (this.caller?.isForCall) return this.function(definition, args, true)
     try {
-      return this.function(definition, args)
+      return this.function(definition, args, true)
     } catch (thrown) {
       if (!(thrown instanceof InputError) || thrown.position === undefined) throw thrown
+      // A fault that shows for any arguments is the function's; one that shows only for these is the caller's.
+      this.function(
+        definition,
+        args.map(() => dyn),
+      )
       const reason = `${call.name} cannot work with these arguments. At ${formatPosition(thrown.position)}: ${thrown.reason}`
       throw new ExpressionError(reason, call)
     }
@@ -134,6 +152,7 @@ export class TypeChecker {
       return bool
     }
     requireTypes(call.args, [string, string, string], usage, checkArgument)
+    if (call.name === 'isFromFile') return bool
     if (call.name === 'find' || call.name === 'seen') return listOf(this.index(indexNamedIn(call, vocabulary)))
     const object = objectType([kindNamedIn(call, vocabulary)])
     return call.name === 'get' ? optionalOf(object) : listOf(object)
@@ -158,11 +177,11 @@ function requireTypes(
   wanted: readonly Type[],
   usage: string,
   checkArgument: CheckArgument,
-): void {
-  args.forEach((argument, position) => {
+): Type[] {
+  return args.map((argument, position) => {
     const given = checkArgument(argument)
     const parameter = wanted[position] ?? dyn
-    if (isAssignable(given, parameter)) return
+    if (isAssignable(given, parameter)) return given
     throw new ExpressionError(`${usage} needs ${describe(parameter)} here, but this is ${describe(given)}.`, argument)
   })
 }

@@ -4,19 +4,19 @@ import type { Evaluator } from '../../cel/environment.js'
 import { spend } from '../../cel/meter.js'
 import { didYouMean } from '../../cel/nearest.js'
 import { EvaluationError, Failure, Optional, Unknown, type Result, type Value } from '../../cel/values.js'
-import type { IndexEntry } from '../../kube/cluster-view.js'
+import type { IndexDefinition, IndexEntry } from '../../kube/cluster-view.js'
 import type { Kind } from '../../kube/kinds.js'
 import { isJsonObject, nameOf, namespaceOf, stringAt } from '../../kube/object.js'
 import { ACCESS_KEYS, BINDINGS_BY_SUBJECT, isAllowed, ROLE_KINDS, type Access } from '../../kube/rbac.js'
 import { viewWithObject } from '../../kube/view-with-object.js'
-import type { Compiler } from './compiler.js'
 import { unknownKind } from '../source/kind-names.js'
 import type { Frame } from '../policy-set.js'
+import { ONLY_KEY } from './index-definition.js'
 import type { LibraryIndex, Vocabulary } from './scope.js'
 import { evaluateAll } from '../builtins/strict-call.js'
 import type { Uses } from './uses.js'
 
-const CLUSTER_FUNCTIONS = ['get', 'list', 'find', 'seen', 'can']
+const CLUSTER_FUNCTIONS = ['get', 'list', 'find', 'seen', 'can', 'isFromFile']
 
 // A look-up is a few hash probes; an access check walks a user's roles.
 const LOOK_UP_STEPS = 5
@@ -28,7 +28,7 @@ const SMALL_BUCKET = 16
 type CompileArgument = (argument: Expression) => Evaluator<Frame>
 
 interface CallSite {
-  readonly compiler: Compiler
+  readonly compileIndex: (index: LibraryIndex) => IndexDefinition
   readonly vocabulary: Vocabulary
   readonly uses: Uses
 }
@@ -46,7 +46,7 @@ export function isClusterCall({ target }: Call): boolean {
 export function compileClusterCall(
   call: Call,
   compileArgument: CompileArgument,
-  { compiler, vocabulary, uses }: CallSite,
+  { compileIndex, vocabulary, uses }: CallSite,
 ): Evaluator<Frame> {
   if (!CLUSTER_FUNCTIONS.includes(call.name)) {
     const hint = didYouMean(call.name, CLUSTER_FUNCTIONS) || ` It has ${CLUSTER_FUNCTIONS.join(', ')} and version.`
@@ -57,26 +57,28 @@ export function compileClusterCall(
   const args = call.args.slice(1).map(compileArgument)
 
   if (call.name === 'find' || call.name === 'seen') {
-    const index = compiler.index(indexNamedIn(call, vocabulary))
+    const written = indexNamedIn(call, vocabulary)
+    const index = compileIndex(written)
     uses.indexes.add(index)
-    if (call.name === 'seen') {
-      requireForm(call, args.length === 1, "'index', key")
-      return withStrings(call, args, (frame, [key = '']) => otherValues(frame.view.seen(index, key), frame))
-    }
-    requireForm(call, args.length === 1 || args.length === 2, "'index', key")
-    return withStrings(call, args, (frame, [key = '', only]) => otherValues(frame.view.find(index, key, only), frame))
+    // An author's copy of a bundled index may spell its only key out.
+    const [least, most] = [written.keys && vocabulary.isAuthors ? 1 : 0, call.name === 'seen' ? 1 : 2]
+    requireForm(call, args.length >= least && args.length <= most, written.keys ? "'index', key" : "'index'")
+    return withStrings(call, args, (frame, [key = ONLY_KEY, only]) =>
+      otherValues(call.name === 'seen' ? frame.view.seen(index, key) : frame.view.find(index, key, only), frame),
+    )
   }
 
   const kind = kindNamedIn(call, vocabulary)
   const namespace = kind.namespaced ? 1 : 0
-  uses.wholeKinds.add(kind)
+  if (call.name !== 'isFromFile') uses.wholeKinds.add(kind)
   if (call.name === 'list') {
     requireForm(call, args.length <= namespace, `'${kind.kind}'${kind.namespaced ? ', namespace' : ''}`)
     return withStrings(call, args, (frame, [only]) => otherObjects(kind, only, frame))
   }
   requireForm(call, args.length === namespace + 1, `'${kind.kind}', ${kind.namespaced ? 'namespace, ' : ''}name`)
+  const answer = call.name === 'get' ? getObject : isFromFile
   return withStrings(call, args, (frame, [first = '', second]) =>
-    second === undefined ? getObject(kind, '', first, frame) : getObject(kind, first, second, frame),
+    second === undefined ? answer(kind, '', first, frame) : answer(kind, first, second, frame),
   )
 }
 
@@ -129,6 +131,10 @@ function getObject(kind: Kind, namespace: string, name: string, frame: Frame): R
   const object = frame.view.get(kind, namespace, name)
   if (object instanceof Unknown) return object
   return object === undefined ? Optional.none : new Optional(object)
+}
+
+function isFromFile(kind: Kind, namespace: string, name: string, { view }: Frame): boolean {
+  return view.isFromFile?.(kind, namespace, name) ?? false
 }
 
 function otherObjects(kind: Kind, namespace: string | undefined, frame: Frame): Result {

@@ -1,21 +1,23 @@
-import { ExpressionError, type Call, type Expression } from '../../cel/ast.js'
+import { ExpressionError, partsOf, type Call, type Expression } from '../../cel/ast.js'
 import { compile } from '../../cel/compile.js'
 import type { Environment, Evaluator } from '../../cel/environment.js'
-import { spend } from '../../cel/meter.js'
-import { Failure, type Result, type Value } from '../../cel/values.js'
+import { resolveCall } from '../../cel/resolve.js'
+import { Failure, type Value } from '../../cel/values.js'
 import type { IndexDefinition } from '../../kube/cluster-view.js'
 import { EPHEMERAL_FIELD } from '../../kube/ephemeral-containers.js'
 import type { Kind } from '../../kube/kinds.js'
 import { BUILTINS_BY_NAME } from '../builtins/all.js'
 import { callBuiltin } from '../builtins/call.js'
 import { clusterValue, compileClusterCall, isClusterCall } from './cluster-calls.js'
-import { Code, type Body } from '../source/code.js'
-import { compileIndex } from './index-definition.js'
+import { Code, type Body, type Site } from '../source/code.js'
+import { callFunction } from './function-call.js'
+import { compileIndex, IndexFrames } from './index-definition.js'
 import type { Library } from './library.js'
 import type { Frame } from '../policy-set.js'
 import { rootEvaluators, type RootEvaluators } from './root-variables.js'
-import type { LibraryFunction, LibraryIndex, Loop, Scope, Step, Variable, Vocabulary } from './scope.js'
+import type { Argument, Declared, LibraryFunction, LibraryIndex, Loop, Scope, Step, Variable } from './scope.js'
 import { evaluateAll } from '../builtins/strict-call.js'
+import { blamingTables } from './table-blame.js'
 import { Uses } from './uses.js'
 
 export interface Compiled {
@@ -27,7 +29,11 @@ type Definition = Step | LibraryFunction
 
 /** Turns the expressions of policies and libraries into evaluators, and records what each reads. */
 export class Compiler {
+  /** Where an author's file first names each definition of a library. */
+  readonly mentions = new Map<Declared, Site>()
   private readonly roots: RootEvaluators
+  private readonly indexFrames: IndexFrames
+  private readonly resultSlots = new Map<LibraryFunction, number>()
   private readonly compiled = new Map<Definition, Compiled>()
   private readonly indexes = new Map<LibraryIndex, IndexDefinition>()
   private readonly staleSlots = new Map<Loop, number[]>()
@@ -37,6 +43,7 @@ export class Compiler {
 
   constructor(readonly library: Library) {
     this.roots = rootEvaluators(library.slots)
+    this.indexFrames = new IndexFrames(library.slots)
   }
 
   body(body: Body, scope: Scope, uses: Uses): Evaluator<Frame> {
@@ -55,13 +62,18 @@ export class Compiler {
     }
   }
 
-  expression(expression: Expression, scope: Scope, uses: Uses): Evaluator<Frame> {
+  expression(expression: Expression, scope: Scope, uses: Uses, site?: Site): Evaluator<Frame> {
+    const mention = <Named extends Declared>(named: Named): Named => {
+      if (site && scope.vocabulary.isAuthors && !this.mentions.has(named)) this.mentions.set(named, site)
+      return named
+    }
     const environment: Environment<Frame> = {
       variable: (name) => {
         const variable = scope.lookUp(name)
-        return variable && this.variable(variable, uses)
+        if (variable?.role === 'step' || variable?.role === 'constant') mention(variable)
+        return variable ? this.variable(variable, uses) : this.refuseUnreachable(name, expression)
       },
-      call: (call, compileArgument) => this.call(call, compileArgument, scope.vocabulary, uses),
+      call: (call, compileArgument) => this.call(call, compileArgument, scope, uses, mention),
       names: () => ({
         variables: scope.names(),
         functions: [...scope.vocabulary.functions.names(), ...BUILTINS_BY_NAME.keys()],
@@ -84,12 +96,31 @@ export class Compiler {
 
   /** The function's body, which finds its arguments in their slots. */
   function(definition: LibraryFunction): Compiled {
-    return this.define(definition, (uses) => this.body(definition.body, definition.scope, uses))
+    return this.define(definition, (uses) => {
+      const own = this.body(definition.body, definition.scope, uses)
+      const standIn = definition.standIn?.()
+      return standIn === undefined ? own : this.withStandIn(definition.args, standIn, own, uses)
+    })
   }
 
-  index(index: LibraryIndex): IndexDefinition {
-    const definition = this.indexes.get(index) ?? this.refusingCycles(index, () => compileIndex(index, this))
-    this.indexes.set(index, definition)
+  callOf(definition: LibraryFunction, args: readonly Evaluator<Frame>[], uses: Uses): Evaluator<Frame> {
+    const body = this.function(definition)
+    uses.include(body.uses)
+    const resultSlot = this.resultSlots.get(definition) ?? this.library.slots.allocate()
+    this.resultSlots.set(definition, resultSlot)
+    return callFunction(definition, body.evaluate, resultSlot, args)
+  }
+
+  index(written: LibraryIndex): IndexDefinition {
+    const index = written.sameAs ?? written
+    let definition = this.indexes.get(index)
+    if (definition === undefined) {
+      const uses = new Uses()
+      const compileBody = (body: Body): Evaluator<Frame> => this.body(body, index.scope, uses)
+      definition = this.refusingCycles(index, () => compileIndex(index, compileBody, uses, this.indexFrames))
+      this.recordSubjects(uses, index.kinds)
+      this.indexes.set(index, definition)
+    }
     return definition
   }
 
@@ -114,9 +145,28 @@ export class Compiler {
   }
 
   private code(code: Code, scope: Scope, uses: Uses): Evaluator<Frame> {
-    uses.files.add(code.site.position.file)
-    uses.ephemeralContainers ||= code.text.includes(EPHEMERAL_FIELD)
-    return code.locatingErrors(() => this.expression(code.expression, scope, uses))
+    const own = new Uses()
+    own.files.add(code.site.position.file)
+    own.ephemeralContainers = code.text.includes(EPHEMERAL_FIELD)
+    const evaluate = code.locatingErrors(() => this.expression(code.expression, scope, own, code.site))
+    uses.include(own)
+    return own.ownTables.size === 0 ? evaluate : blamingTables(evaluate, [...own.ownTables])
+  }
+
+  /** The flat definition took no `object`, so it answers only where the leading arguments are the request's own. */
+  private withStandIn(args: readonly Argument[], flat: Declared, own: Evaluator<Frame>, uses: Uses): Evaluator<Frame> {
+    if ('kinds' in flat) return own
+    const values = args.map((argument) => this.variable(argument, uses))
+    const leading = args.length - ('args' in flat ? flat.args.length : 0)
+    const edited = 'args' in flat ? this.callOf(flat, values.slice(leading), uses) : this.variable(flat, uses)
+    const roots = args.slice(0, leading).map(({ name }) => this.roots[name as keyof RootEvaluators])
+    return (frame) => (roots.every((root, position) => root(frame) === values[position]?.(frame)) ? edited : own)(frame)
+  }
+
+  private refuseUnreachable(name: string, within: Expression): undefined {
+    const reason = this.library.whyUnreachable(name)
+    if (reason !== undefined) throw new ExpressionError(reason, spanOfName(name, within) ?? within)
+    return undefined
   }
 
   private define(definition: Definition, build: (uses: Uses) => Evaluator<Frame>): Compiled {
@@ -151,7 +201,9 @@ export class Compiler {
       return variable.name === 'cluster' ? clusterValue : this.roots[variable.name]
     }
     if (variable.role === 'constant') {
-      const { value } = variable
+      const { value, table } = variable
+      if (table) uses.files.add(table.site.position.file)
+      if (table?.ownEntries.length) uses.ownTables.add(variable)
       uses.ephemeralContainers ||= this.namesEphemeralContainers(value)
       return () => value
     }
@@ -177,22 +229,30 @@ export class Compiler {
   private call(
     call: Call,
     compileArgument: (argument: Expression) => Evaluator<Frame>,
-    vocabulary: Vocabulary,
+    { vocabulary }: Scope,
     uses: Uses,
+    mention: <Named extends Declared>(named: Named) => Named,
   ): Evaluator<Frame> | undefined {
-    if (isClusterCall(call)) return compileClusterCall(call, compileArgument, { compiler: this, vocabulary, uses })
-    if (call.target !== undefined) return undefined
-    const definition = vocabulary.functions.get(call.name)
-    if (definition === undefined) {
-      const builtin = BUILTINS_BY_NAME.get(call.name)
-      if (builtin === undefined) return undefined
-      requireArity(call, builtin.parameters.length, builtin.usage)
-      return callBuiltin(builtin, call.args.map(compileArgument))
+    const { name, target, args } = call
+    if (isClusterCall(call)) {
+      const compileIndex = (index: LibraryIndex): IndexDefinition => {
+        uses.files.add(index.site.position.file)
+        return this.index(mention(index))
+      }
+      return compileClusterCall(call, compileArgument, { compileIndex, vocabulary, uses })
     }
-    requireArity(call, definition.args.length, `${call.name}(${definition.args.map(({ name }) => name).join(', ')})`)
-    const body = this.function(definition)
-    uses.include(body.uses)
-    return callFunction(definition, body.evaluate, call.args.map(compileArgument))
+    const definition = target === undefined ? vocabulary.functions.get(name) : undefined
+    if (definition !== undefined) {
+      requireArity(call, definition.args.length, `${name}(${definition.args.map((arg) => arg.name).join(', ')})`)
+      return this.callOf(mention(definition), args.map(compileArgument), uses)
+    }
+    const builtin = target === undefined ? BUILTINS_BY_NAME.get(name) : undefined
+    if (builtin !== undefined) {
+      requireArity(call, builtin.parameters.length, builtin.usage)
+      return callBuiltin(builtin, args.map(compileArgument))
+    }
+    const written = target === undefined ? name : target.kind === 'identifier' ? `${target.name}.${name}` : ''
+    return resolveCall(call) === undefined ? this.refuseUnreachable(written, call) : undefined
   }
 }
 
@@ -201,31 +261,9 @@ function requireArity(call: Call, arity: number, usage: string): void {
   throw new ExpressionError(`${usage} takes ${arity} argument${arity === 1 ? '' : 's'}, not ${call.args.length}.`, call)
 }
 
-/** Fixed slots are enough, because no function can be entered while it runs. */
-function callFunction(
-  definition: LibraryFunction,
-  body: Evaluator<Frame>,
-  args: readonly Evaluator<Frame>[],
-): Evaluator<Frame> {
-  const argumentSlots = definition.args.map(({ slot }) => slot)
-  const stepSlots = definition.scope.steps().map(({ slot }) => slot)
-  const enter = (frame: Frame): Result => {
-    spend(frame, 1 + stepSlots.length)
-    for (const slot of stepSlots) frame.slots[slot] = undefined
-    return body(frame)
-  }
-  const [onlyArgument, onlySlot] = [args[0], argumentSlots[0]]
-  if (args.length === 1 && onlyArgument !== undefined && onlySlot !== undefined) {
-    return (frame) => {
-      const value = (frame.slots[onlySlot] = onlyArgument(frame))
-      return value instanceof Failure ? value : enter(frame)
-    }
-  }
-  return (frame) => {
-    const values = evaluateAll(args, frame)
-    if (values instanceof Failure) return values
-    let position = 0
-    for (const slot of argumentSlots) frame.slots[slot] = values[position++]
-    return enter(frame)
-  }
+function spanOfName(name: string, within: Expression): Expression | undefined {
+  if (within.kind === 'identifier') return within.name === name ? within : undefined
+  return partsOf(within)
+    .map((part) => spanOfName(name, part))
+    .find((found) => found !== undefined)
 }

@@ -1,45 +1,64 @@
 import { typeNameOf } from '../../cel/convert.js'
+import type { Evaluator } from '../../cel/environment.js'
 import { Failure, type Result, type Value } from '../../cel/values.js'
 import { creationOf } from '../../kube/admission-request.js'
 import type { ClusterView, IndexDefinition } from '../../kube/cluster-view.js'
+import type { Kind } from '../../kube/kinds.js'
+import type { KubeObject } from '../../kube/object.js'
 import { STEPS_PER_RULE } from '../budget.js'
-import type { Compiler } from './compiler.js'
 import type { Frame } from '../policy-set.js'
-import type { LibraryIndex } from './scope.js'
-import { Uses } from './uses.js'
+import type { Body } from '../source/code.js'
+import type { LibraryIndex, Slots } from './scope.js'
+import type { Uses } from './uses.js'
+
+/** An index without `keys` files every object here. */
+export const ONLY_KEY = 'all'
 
 // Loading refuses an index that reads the cluster.
 const NO_VIEW = {} as ClusterView
 
-export function compileIndex(index: LibraryIndex, compiler: Compiler): IndexDefinition {
-  const uses = new Uses()
-  const when = index.when && compiler.body(index.when, index.scope, uses)
-  const keys = compiler.body(index.keys, index.scope, uses)
-  const value = compiler.body(index.value, index.scope, uses)
+/** The indexes of an object are computed one after the other. With one frame, they compute and keep a value once. */
+export class IndexFrames {
+  private last: Frame | undefined
+
+  constructor(private readonly slots: Slots) {}
+
+  frameFor(kind: Kind, object: KubeObject): Frame {
+    if (this.last?.request.object !== object) {
+      const slots = new Array<Result | undefined>(this.slots.count)
+      this.last = { request: creationOf(object, kind), kind, view: NO_VIEW, slots, remainingSteps: 0 }
+    }
+    this.last.remainingSteps = STEPS_PER_RULE
+    return this.last
+  }
+}
+
+export function compileIndex(
+  index: LibraryIndex,
+  compileBody: (body: Body) => Evaluator<Frame>,
+  uses: Uses,
+  frames: IndexFrames,
+): IndexDefinition {
+  const when = index.when && compileBody(index.when)
+  const keys = index.keys ? compileBody(index.keys) : () => ONLY_KEY
+  const value = compileBody(index.value)
   for (const root of ['request', 'oldObject', 'cluster'] as const) {
     if (!uses.roots.has(root)) continue
     throw index.site.error(`An index is computed from the object alone, but this one reads "${root}".`, 'key')
   }
-  compiler.recordSubjects(uses, index.kinds)
 
   return {
     name: index.name,
     kinds: index.kinds,
     entryFor(kind, object) {
-      const slots = new Array<Result | undefined>(compiler.library.slots.count)
-      const frame: Frame = {
-        request: creationOf(object, kind),
-        kind,
-        view: NO_VIEW,
-        slots,
-        remainingSteps: STEPS_PER_RULE,
-      }
+      const frame = frames.frameFor(kind, object)
       const included = when === undefined || required(when(frame))
       if (typeof included !== 'boolean') throw new Error(`"when" gave ${typeNameOf(included)}, not bool`)
       if (!included) return undefined
-      const found = [required(keys(frame))].flat()
+      const result = required(keys(frame))
+      const found = Array.isArray(result) ? [...new Set(result)] : [result]
       if (!found.every((key) => typeof key === 'string')) throw new Error('"keys" must give strings')
-      return found.length === 0 ? undefined : { keys: [...new Set(found)], value: required(value(frame)) }
+      return found.length === 0 ? undefined : { keys: found, value: required(value(frame)) }
     },
   }
 }

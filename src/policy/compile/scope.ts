@@ -1,9 +1,10 @@
 import type { Value } from '../../cel/values.js'
 import type { Kind, KindRegistry } from '../../kube/kinds.js'
 import { formatPosition } from '../../manifests/input-error.js'
+import type { OwnEntries } from '../source/definitions.js'
 import { Code, type Body, type Site } from '../source/code.js'
 
-const ROOT_NAMES = ['object', 'oldObject', 'podSpec', 'podMeta', 'request', 'cluster'] as const
+export const ROOT_NAMES = ['object', 'oldObject', 'podSpec', 'podMeta', 'request', 'cluster'] as const
 export type RootName = (typeof ROOT_NAMES)[number]
 
 /** A lazy `let`, a `when`, or the list of a loop. */
@@ -29,12 +30,15 @@ export interface Argument {
   readonly slot: number
 }
 
-export type Variable =
-  | { readonly role: 'root'; readonly name: RootName }
-  | { readonly role: 'constant'; readonly name: string; readonly value: Value }
-  | Step
-  | Loop
-  | Argument
+/** A library's table, or a policy's params. */
+export interface Constant {
+  readonly role: 'constant'
+  readonly name: string
+  readonly value: Value
+  readonly table?: { readonly site: Site; readonly ownEntries: readonly OwnEntries[] }
+}
+
+export type Variable = { readonly role: 'root'; readonly name: RootName } | Constant | Step | Loop | Argument
 
 export interface LibraryFunction {
   readonly name: string
@@ -42,23 +46,36 @@ export interface LibraryFunction {
   readonly body: Body
   readonly scope: Scope
   readonly site: Site
+  /** An author's edit of the flat definition that it replaced, which answers for the object under review. */
+  readonly standIn?: () => Declared | undefined
 }
 
 export interface LibraryIndex {
   readonly name: string
   readonly kinds: readonly Kind[]
   readonly when: Code | undefined
-  readonly keys: Code
+  readonly keys: Code | undefined
   readonly value: Body
   readonly scope: Scope
   readonly site: Site
+  readonly sameAs?: LibraryIndex
 }
+
+/** What a definition of a library becomes. */
+export type Declared = Constant | Step | LibraryFunction | LibraryIndex
 
 export class Slots {
   count = 0
 
   allocate(): number {
     return this.count++
+  }
+
+  /** Every frame has room for every slot, so a definition that nothing compiles gets none. */
+  giveOnUse<const Holder extends object>(holder: Holder): Holder & { readonly slot: number } {
+    let slot: number | undefined
+    const get = (): number => (slot ??= this.allocate())
+    return Object.defineProperty(holder, 'slot', { get }) as Holder & { readonly slot: number }
   }
 }
 
@@ -71,6 +88,11 @@ export class Names<Item> {
   add(name: string, item: Item, site: Site): void {
     this.refuse(name, site)
     this.entries.set(name, { item, site })
+  }
+
+  adopt(newName: string, other: Names<Item>, name: string): void {
+    const entry = other.entries.get(name)
+    if (entry !== undefined) this.entries.set(newName, entry)
   }
 
   refuse(name: string, site: Site): void {
@@ -98,6 +120,9 @@ export interface Vocabulary {
   readonly functions: Names<LibraryFunction>
   readonly indexes: Names<LibraryIndex>
   readonly kinds: KindRegistry
+  readonly isAuthors?: boolean
+  /** Of a deprecated library, or an author's copy of one. */
+  readonly isDeprecated?: boolean
 }
 
 type Bindings = Readonly<Record<string, string | number | boolean>>
@@ -138,16 +163,28 @@ export class Scope {
   }
 
   declare<Declared extends Variable>(variable: Declared, site: Site): Declared {
-    if (ROOTS.has(variable.name)) throw site.error(`The name "${variable.name}" is built in.`, 'key')
+    const { name, role } = variable
+    // A function that takes `object` reads like a rule about it.
+    if (ROOTS.has(name) && (role !== 'argument' || name === 'cluster')) {
+      throw site.error(`The name "${name}" is built in.`, 'key')
+    }
+    if (!this.isOfLibraries && site.isQualified?.(name)) throw site.error(`"${name}" is the name of an import.`, 'key')
     // A library's name may be hidden, or a name added to a bundled library would break authors' policies.
-    for (const parent of this.parents) if (!parent.isOfLibraries) parent.variables.refuse(variable.name, site)
-    this.variables.add(variable.name, variable, site)
+    for (const parent of this.parents) if (!parent.isOfLibraries) parent.variables.refuse(name, site)
+    this.variables.add(name, variable, site)
     return variable
+  }
+
+  /** Gives what another scope has under one name a new name here. A variable, a function and an index may share one. */
+  adopt(newName: string, other: Scope, name: string): void {
+    this.variables.adopt(newName, other.variables, name)
+    this.vocabulary.functions.adopt(newName, other.vocabulary.functions, name)
+    this.vocabulary.indexes.adopt(newName, other.vocabulary.indexes, name)
   }
 
   /** A step that has no name in the scope. */
   step(name: string, text: Bindings[string], site: Site): Step {
-    return { role: 'step', name, code: new Code(text, site), scope: this, slot: this.slots.allocate() }
+    return this.slots.giveOnUse({ role: 'step', name, code: new Code(text, site), scope: this })
   }
 
   declareSteps(bindings: Bindings | undefined, site: Site): void {
@@ -165,6 +202,6 @@ export class Scope {
   }
 
   declareArgument(name: string, site: Site): Argument {
-    return this.declare({ role: 'argument', name, slot: this.slots.allocate() }, site)
+    return this.declare(this.slots.giveOnUse({ role: 'argument', name }), site)
   }
 }

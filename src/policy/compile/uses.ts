@@ -1,6 +1,6 @@
 import type { IndexDefinition } from '../../kube/cluster-view.js'
 import type { Kind } from '../../kube/kinds.js'
-import type { LibraryFunction, Loop, RootName, Step } from './scope.js'
+import type { Constant, LibraryFunction, Loop, RootName, Step } from './scope.js'
 
 /** What an expression reads, directly or through the steps and functions it names. */
 export class Uses {
@@ -9,6 +9,8 @@ export class Uses {
   readonly definitions = new Set<Step | LibraryFunction>()
   /** Where its definitions and tables are written. */
   readonly files = new Set<string>()
+  /** The tables that an author wrote or added to. */
+  readonly ownTables = new Set<Constant>()
   readonly wholeKinds = new Set<Kind>()
   readonly indexes = new Set<IndexDefinition>()
   /** Whether its text, or a table or param that it reads, names a Pod's list of ephemeral containers. */
@@ -19,6 +21,7 @@ export class Uses {
     for (const loop of other.loops) this.loops.add(loop)
     for (const definition of other.definitions) this.definitions.add(definition)
     for (const file of other.files) this.files.add(file)
+    for (const table of other.ownTables) this.ownTables.add(table)
     for (const kind of other.wholeKinds) this.wholeKinds.add(kind)
     for (const index of other.indexes) this.indexes.add(index)
     this.ephemeralContainers ||= other.ephemeralContainers

@@ -17,6 +17,10 @@ export class Config {
     return this.flagMode ?? this.content.mode ?? 'enforce'
   }
 
+  setsParams(policy: string): boolean {
+    return this.settingsFor(policy).params !== undefined
+  }
+
   /** A policy's defaults with the operator's values. */
   paramsFor(policy: string, defaults: JsonObject, faults: Faults): JsonObject {
     return withParams(
@@ -79,7 +83,7 @@ export function requireKnown(what: string, name: string, known: readonly string[
   throw site.error(`Unknown ${what} "${name}".${didYouMean(name, known) || listed}`, 'key')
 }
 
-function typeName(value: Json): string {
+export function typeName(value: Json): string {
   if (value === null) return 'empty'
   if (isJsonList(value)) return 'a list'
   return typeof value === 'object' ? 'a mapping' : `a ${typeof value}`

@@ -1,5 +1,5 @@
 import { ExpressionError, type Expression } from '../../cel/ast.js'
-import { parse } from '../../cel/parse.js'
+import { parse, type IsQualified } from '../../cel/parse.js'
 import type { FieldPath } from '../../kube/field-path.js'
 import { InputError, type SourcePosition } from '../../manifests/input-error.js'
 import { lazyPosition, type Aim, type PolicyDocument } from './policy-document.js'
@@ -9,6 +9,8 @@ export class Site {
   constructor(
     private readonly document: PolicyDocument,
     private readonly path: FieldPath = [],
+    /** Which dotted names the file's expressions take from modules. */
+    readonly isQualified?: IsQualified,
   ) {}
 
   get position(): SourcePosition {
@@ -16,7 +18,11 @@ export class Site {
   }
 
   at(...steps: FieldPath): Site {
-    return new Site(this.document, [...this.path, ...steps])
+    return new Site(this.document, [...this.path, ...steps], this.isQualified)
+  }
+
+  qualifying(isQualified: IsQualified): Site {
+    return new Site(this.document, this.path, isQualified)
   }
 
   error(reason: string, aim?: Aim): InputError {
@@ -39,7 +45,7 @@ export class Code {
   }
 
   get expression(): Expression {
-    return (this.parsed ??= this.locatingErrors(() => parse(this.text)))
+    return (this.parsed ??= this.locatingErrors(() => parse(this.text, { isQualified: this.site.isQualified })))
   }
 
   error(reason: string, start = this.expression.start): InputError {

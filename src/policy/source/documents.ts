@@ -7,6 +7,7 @@ import { Site } from './code.js'
 import type { Faults } from './faults.js'
 import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from './files.js'
 import { libraryFormat, policyFormat, type LibraryFile, type PolicyFile } from './formats.js'
+import { isModule, qualifiedBy } from './module-names.js'
 import type { Notice } from '../policy-set.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
 import { validate } from './validate.js'
@@ -15,6 +16,7 @@ export interface Written<Content> {
   readonly content: Content
   readonly site: Site
   readonly bundled: boolean
+  /** It has the name of a bundled one. A policy takes its place, and a library overrides its definitions. */
   readonly replacesBundled?: boolean
 }
 
@@ -24,6 +26,8 @@ export interface Documents {
   readonly libraries: Written<LibraryFile>[]
   /** Kubernetes' own: native policies, their bindings, and CustomResourceDefinitions. */
   readonly manifests: Manifest[]
+  /** The bundled files are those that the build checked. */
+  readonly isBundledChecked: boolean
 }
 
 const KUBERNETES_KINDS = ['ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding', 'CustomResourceDefinition']
@@ -45,7 +49,7 @@ const PARAMS = 'Parameters are read from the cluster, not from a policy folder. 
 
 export function readDocuments(sources: PolicySources, faults: Faults, notices: Notice[] = []): Documents {
   const bundledFiles = sources.bundled ? policyFilesIn(BUNDLED_DIRECTORY) : []
-  const documents: Documents = { policies: [], libraries: [], manifests: [] }
+  const documents: Documents = { policies: [], libraries: [], manifests: [], isBundledChecked: false }
   const filesIn = (directory: string): string[] => {
     const files = policyFilesIn(directory)
     if (files.length === 0) notices.push({ message: EMPTY, position: { file: directory } })
@@ -60,9 +64,12 @@ export function readDocuments(sources: PolicySources, faults: Faults, notices: N
     else faults.add(notAPolicy(stranger))
   }
   return {
-    policies: withoutReplaced(documents.policies, faults),
-    libraries: withoutReplaced(documents.libraries, faults),
+    policies: [
+      ...new Map(markCopies(documents.policies, faults).map((one) => [one.content.metadata.name, one])).values(),
+    ],
+    libraries: markCopies(documents.libraries, faults),
     manifests: documents.manifests,
+    isBundledChecked: documents.isBundledChecked,
   }
 }
 
@@ -82,12 +89,19 @@ function readFile(file: string, bundled: boolean, reading: Reading): void {
   const parsed = parsePolicyDocuments(text, file)
   if (parsed.length === 0) notices.push({ message: EMPTY, position: { file } })
   faults.map(parsed, (document) => {
-    const site = new Site(document)
     const kind = stringAt(document.value, 'kind')
-    if (kind === 'Policy') documents.policies.push({ content: validate(document, policyFormat), site, bundled })
-    else if (kind === 'Library') documents.libraries.push({ content: validate(document, libraryFormat), site, bundled })
+    if (kind === 'Policy') documents.policies.push(written(validate(document, policyFormat), document, bundled))
+    else if (kind === 'Library') documents.libraries.push(written(validate(document, libraryFormat), document, bundled))
     else if (!KUBERNETES_KINDS.includes(kind)) strangers.push(document)
   })
+}
+
+function written<Content extends PolicyFile | LibraryFile>(
+  content: Content,
+  document: PolicyDocument,
+  bundled: boolean,
+): Written<Content> {
+  return { content, site: new Site(document).qualifying(qualifiedBy(content.spec.imports)), bundled }
 }
 
 /** Takes a file's Kubernetes objects as kubectl reads them. True if it holds nothing of Portcullis' own. */
@@ -124,19 +138,22 @@ function notAPolicy(document: Stranger): InputError {
   return new InputError(fault + hint, document.locate(['kind']))
 }
 
-function withoutReplaced<Content extends PolicyFile | LibraryFile>(
+function markCopies<Content extends PolicyFile | LibraryFile>(
   documents: readonly Written<Content>[],
   faults: Faults,
 ): Written<Content>[] {
   const byName = new Map<string, Written<Content>>()
-  for (const document of documents) {
-    const { name } = document.content.metadata
-    const earlier = byName.get(name)
+  return documents.map((document) => {
+    const { content } = document
+    const { name } = content.metadata
+    // A module and a flat library have nothing in common, whatever they are called.
+    const key = content.kind === 'Library' && isModule(content) ? `module ${name}` : name
+    const earlier = byName.get(key)
     if (earlier?.bundled === document.bundled) {
       const where = formatPosition(earlier.site.at('metadata', 'name').position)
       faults.add(document.site.at('metadata', 'name').error(`The name "${name}" is taken, at ${where}.`))
     }
-    byName.set(name, { ...document, replacesBundled: earlier !== undefined })
-  }
-  return [...byName.values()]
+    byName.set(key, document)
+    return { ...document, replacesBundled: earlier !== undefined }
+  })
 }

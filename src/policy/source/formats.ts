@@ -89,7 +89,7 @@ const index = z.strictObject({
   kinds: kindNames,
   let: bindings.optional(),
   when: expression.optional().describe('Objects for which this is false are left out.'),
-  keys: expression.describe('A string or a list of strings, under which the object is found.'),
+  keys: expression.optional().describe('A string or a list of them, under which the object is found.'),
   value: expressionOrRecord.describe('What is kept of the object.'),
 })
 
@@ -103,10 +103,14 @@ export const libraryFormat = z.strictObject({
     imports,
     exports: z.array(identifier).optional().describe('Makes this a module: what other files may import from it.'),
     data: z.record(identifier, anyValue).optional().describe('Tables in plain YAML, each a variable.'),
+    checks: bindings.optional().describe("By table: what is wrong with an entry's key and value, or ''."),
     let: bindings.optional().describe('Variables about the request, shared by all policies.'),
     functions: z.record(identifier, libraryFunction).optional(),
     kinds: z.record(identifier, customKind).optional().describe('Custom kinds, by their name.'),
-    indexes: z.record(z.string(), index).optional().describe('What cluster.find looks up.'),
+    indexes: z
+      .record(z.string(), z.union([index, z.string()], { error: 'must be an index, or the name of an imported one' }))
+      .optional()
+      .describe('What cluster.find looks up.'),
   }),
 })
 
@@ -152,6 +156,7 @@ export const configFormat = z.strictObject({
 export type PolicyFile = z.infer<typeof policyFormat>
 export type RuleSpec = z.infer<typeof rule>
 export type LibraryFile = z.infer<typeof libraryFormat>
+export type FunctionSpec = z.infer<typeof libraryFunction>
 export type IndexSpec = z.infer<typeof index>
 export type ConfigFile = z.infer<typeof configFormat>
 export type PolicySettings = z.infer<typeof policySettings>

@@ -1,0 +1,9 @@
+apiVersion: portcullis/v1
+kind: Library
+metadata:
+  name: controller-flags
+spec:
+  summary: The command-line flags of ingress-nginx, from 0.9.0 to 1.15.1.
+  imports: [flag-names]
+  let:
+    controllerFlags: flagNames.controllerFlags

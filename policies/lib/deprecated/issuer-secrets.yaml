@@ -1,0 +1,16 @@
+apiVersion: portcullis/v1
+kind: Library
+metadata:
+  name: issuer-secrets
+spec:
+  summary: The Secrets that an issuer needs someone else to create, and where cert-manager looks for them.
+  imports: [issuer-secrets]
+  let:
+    issuerSpec: issuerSecrets.spec(object)
+    issuerSecretRefs: issuerSecrets.references(object)
+    issuerSecrets: issuerSecrets.uses(object)
+    clusterIssuerNamespaces: issuerSecrets.clusterIssuerNamespaces
+  functions:
+    dnsSecretRefs: { args: [dns01], return: issuerSecrets.dnsSecretRefs(dns01) }
+  indexes:
+    clusterIssuersBySecret: issuerSecrets.clusterIssuersBySecret

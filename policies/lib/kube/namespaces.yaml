@@ -1,0 +1,13 @@
+apiVersion: portcullis/v1
+kind: Library
+metadata:
+  name: namespaces
+spec:
+  summary: The cluster's namespaces.
+  exports: [labels]
+
+  indexes:
+    labels:
+      kinds: [Namespace]
+      keys: object.metadata.name
+      value: object.metadata.?labels.orValue({})

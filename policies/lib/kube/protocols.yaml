@@ -1,0 +1,96 @@
+apiVersion: portcullis/v1
+kind: Library
+metadata:
+  name: protocols
+spec:
+  summary: What the port of a Service speaks.
+  exports: [expectsTls, rawProtocolOf, speaksPlainHttp]
+
+  data:
+    # Numbers that web applications also like, such as Kafka's 9092, are left out.
+    rawPortNumbers:
+      '22': SSH
+      '25': SMTP
+      '389': LDAP
+      '587': SMTP
+      '636': LDAP
+      '1433': SQL Server
+      '1521': Oracle Database
+      '1883': MQTT
+      '3306': MySQL
+      '5432': PostgreSQL
+      '5672': AMQP
+      '6379': Redis
+      '9042': Cassandra
+      '11211': Memcached
+      '27017': MongoDB
+    rawPortNames:
+      amqp: AMQP
+      cql: Cassandra
+      kafka: Kafka
+      ldap: LDAP
+      mariadb: MySQL
+      memcached: Memcached
+      mongo: MongoDB
+      mongodb: MongoDB
+      mqtt: MQTT
+      mssql: SQL Server
+      mysql: MySQL
+      postgres: PostgreSQL
+      postgresql: PostgreSQL
+      redis: Redis
+      smtp: SMTP
+      ssh: SSH
+    usualHttpPorts: ['3000', '5000', '8000', '8080', '8081', '8888']
+
+  functions:
+    # What a Service's port speaks, if that is plainly not HTTP; else ''. The web interface of a database is often named
+    # after it, so a name does not count on a usual HTTP port.
+    rawProtocolOf:
+      args: [port]
+      let:
+        name: port.?name.orValue('')
+        declared: port.?appProtocol.orValue('tcp').lowerAscii()
+        number: string(port.?port.orValue(0))
+        target: string(port.?targetPort.orValue(number))
+        byNumber: rawPortNumbers[?target].or(rawPortNumbers[?number]).orValue('')
+        byName: rawPortNames[?name.replace('tcp-', '')].orValue('')
+        onWebPort: "[number, target].exists(n, n in usualHttpPorts || n in ['80', '443', '8443', 'http', 'https'])"
+      return: >-
+        declared != 'tcp' ? rawPortNames[?declared].orValue('')
+        : target in rawPortNumbers ? byNumber
+        : byNumber + byName == '' || onWebPort || name.matches('http|web|ws$|grpc') ? ''
+        : byNumber != '' ? byNumber : byName
+
+    # By appProtocol, else by the port's name, else by where it leads. Port 443 alone often leads to a plain 8080.
+    expectsTls:
+      args: [port]
+      let:
+        name: port.?name.orValue('')
+        words: name.split('-')
+        target: string(port.?targetPort.orValue(0))
+        looksPlain: name == 'http' || 'http' in words || target in ['80', 'http']
+        looksSecure: words.exists(word, word in ['https', 'tls', 'ssl']) || target == 'https' || target.endsWith('443')
+      return: >-
+        has(port.appProtocol) ? port.appProtocol.lowerAscii() in ['https', 'kubernetes.io/wss']
+        : !looksPlain && looksSecure
+
+    # A name alone does not prove it: the charts of OpenSearch, Vault and MinIO keep the name http when TLS is on, and
+    # Argo CD answers both protocols behind its ports 80 and 443.
+    speaksPlainHttp:
+      args: [port, service]
+      let:
+        number: port.?port.orValue(0)
+        target: string(port.?targetPort.orValue(0))
+        namedPlain: "'http' in port.?name.orValue('').split('-')"
+        mayBeSecure: >-
+          string(number).endsWith('443') || target.endsWith('443')
+          || service.ports.exists(other, string(other.?targetPort.orValue(0)) == target
+            && (expectsTls(other) || other.?port.orValue(0) == 443))
+        hasSecureTwin: service.ports.exists(other, other.?name.orValue('') == 'https')
+      return: >-
+        target == '80' ? !expectsTls(port)
+        : mayBeSecure ? false
+        : has(port.appProtocol) ? port.appProtocol.lowerAscii() in ['http', 'kubernetes.io/h2c', 'kubernetes.io/ws']
+        : number == 80
+        || (namedPlain && (hasSecureTwin || string(number) in usualHttpPorts || target in usualHttpPorts))

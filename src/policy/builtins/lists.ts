@@ -1,0 +1,33 @@
+import { spend } from '../../cel/meter.js'
+import { bool, dyn, int, listOf, mapOf, string } from '../../cel/types.js'
+import { EvaluationError, Unknown, type Value } from '../../cel/values.js'
+import type { Builtin } from './builtin.js'
+
+export const listBuiltins: readonly Builtin[] = [
+  {
+    name: 'atMost',
+    usage: 'atMost(list, limit, what) -> list',
+    summary:
+      'The list, or unknown if it is longer than the limit. A rule that needs it is then skipped, with a reason that ' +
+      'names `what`. Filter first, and use this in place of cutting a list short.',
+    parameters: [listOf(dyn), int, string],
+    returns: ([list = dyn]) => list,
+    run(args) {
+      const [list, limit, what] = args as [readonly Value[], number, string]
+      return list.length <= limit ? list : new Unknown(`there are more than ${limit} ${what}`)
+    },
+  },
+  {
+    name: 'setOf',
+    usage: 'setOf(names) -> map',
+    summary: 'A map with the names as its keys, in which `in` finds one at once, however many there are.',
+    parameters: [listOf(string)],
+    returns: mapOf(bool),
+    run(args, meter) {
+      const [names] = args as [readonly Value[]]
+      spend(meter, names.length)
+      if (!names.every((name) => typeof name === 'string')) return new EvaluationError('setOf takes strings')
+      return Object.fromEntries(names.map((name) => [name, true]))
+    },
+  },
+]
