@@ -8,3 +8,14 @@ const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'))
 
 execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: root, stdio: 'inherit' })
 chmodSync(new URL('dist/cli/main.js', root), 0o755)
+
+const { loadPolicySet } = await import('#dist/policy/load.js')
+const { recordCheckedBundle } = await import('#dist/policy/source/checked-bundle.js')
+const { inputErrorsOf } = await import('#dist/report/input-errors.js')
+try {
+  recordCheckedBundle(() => loadPolicySet({ directories: [], bundled: true }))
+} catch (thrown) {
+  if (inputErrorsOf(thrown) === undefined) throw thrown
+  // Every command will show the faults, and mending them needs no new build.
+  console.error('The bundled policies do not load; `portcullis test` says why.')
+}

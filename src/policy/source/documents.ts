@@ -3,6 +3,7 @@ import { didYouMean } from '../../cel/nearest.js'
 import { stringAt } from '../../kube/object.js'
 import { formatPosition, InputError, InputErrors } from '../../manifests/input-error.js'
 import { parseManifests, type Manifest } from '../../manifests/parse.js'
+import { checkedBundle } from './checked-bundle.js'
 import { Site } from './code.js'
 import type { Faults } from './faults.js'
 import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from './files.js'
@@ -49,7 +50,13 @@ const PARAMS = 'Parameters are read from the cluster, not from a policy folder. 
 
 export function readDocuments(sources: PolicySources, faults: Faults, notices: Notice[] = []): Documents {
   const bundledFiles = sources.bundled ? policyFilesIn(BUNDLED_DIRECTORY) : []
-  const documents: Documents = { policies: [], libraries: [], manifests: [], isBundledChecked: false }
+  const checked = sources.bundled ? checkedBundle(bundledFiles) : undefined
+  const documents: Documents = { policies: [], libraries: [], manifests: [], isBundledChecked: checked !== undefined }
+  for (const document of checked ?? []) {
+    const content = document.value as PolicyFile | LibraryFile
+    if (content.kind === 'Policy') documents.policies.push(written(content, document, true))
+    else documents.libraries.push(written(content, document, true))
+  }
   const filesIn = (directory: string): string[] => {
     const files = policyFilesIn(directory)
     if (files.length === 0) notices.push({ message: EMPTY, position: { file: directory } })
@@ -57,7 +64,7 @@ export function readDocuments(sources: PolicySources, faults: Faults, notices: N
   }
   const ownFiles = withoutRepeats(faults.map(sources.directories, filesIn).flat(), bundledFiles)
   const reading: Reading = { documents, strangers: [], faults, notices }
-  faults.map(bundledFiles, (file) => readFile(file, true, reading))
+  if (checked === undefined) faults.map(bundledFiles, (file) => readFile(file, true, reading))
   faults.map(ownFiles, (file) => readFile(file, false, reading))
   for (const stranger of reading.strangers) {
     if (isParams(stranger, documents.manifests)) notices.push({ message: PARAMS, position: stranger.locate(['kind']) })

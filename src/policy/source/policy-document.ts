@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module'
-import type * as Yaml from 'yaml'
-import type { Document, Node, Scalar } from 'yaml'
+import {
+  isAlias, isCollection, isMap, isNode, isScalar, isSeq, parseAllDocuments, visit, type Document, type Node, type Scalar } from 'yaml'
 import type { FieldPath } from '../../kube/field-path.js'
 import type { Json } from '../../kube/object.js'
 import { decodeText } from '../../manifests/encoding.js'
@@ -21,13 +20,6 @@ const QUOTE_ADVICE = 'Quote the text, or write it as a >- block.'
 const QUOTING_FAULTS = ['BLOCK_AS_IMPLICIT_KEY', 'UNEXPECTED_TOKEN', 'BAD_SCALAR_START', 'TAG_RESOLVE_FAILED']
 
 const PROSE_KEYS = ['summary', 'description', 'symptom', 'consequence', 'message', 'fix', 'reason']
-
-let library: typeof Yaml | undefined
-
-/** Loaded on first use: it takes longer than Node takes to start, and the bundled policies come parsed. */
-function yaml(): typeof Yaml {
-  return (library ??= createRequire(import.meta.url)('yaml') as typeof Yaml)
-}
 
 /** The entry's key, its value, or an offset into its value's text. */
 export type Aim = 'key' | 'value' | number
@@ -77,7 +69,7 @@ export function parsePolicyDocuments(text: string, file: string): PolicyDocument
 /** The parser recurses, so thousands of levels end its stack before they can be counted. */
 function parseDocuments(text: string, file: string): Document.Parsed[] {
   try {
-    return yaml().parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: 'silent' })
+    return parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: 'silent' })
   } catch (thrown) {
     if (!(thrown instanceof RangeError)) throw thrown
     throw new InputError(`This is nested more than ${MAX_DEPTH} levels deep.`, { file })
@@ -90,7 +82,7 @@ function refuseForeignText(document: Document.Parsed, text: string, at: (offset:
     const fault = foreignText(text.slice(start, end))
     if (fault !== undefined) throw new InputError(`This line ${fault.message}.`, at(start + fault.offset))
   }
-  yaml().visit(document, {
+  visit(document, {
     Scalar(_, { type, range }) {
       if (type === 'PLAIN' && range) refuseIn(range[0], range[1])
     },
@@ -99,9 +91,9 @@ function refuseForeignText(document: Document.Parsed, text: string, at: (offset:
 }
 
 function refuseTagsAndDepth(document: Document, text: string, at: (offset: number) => SourcePosition): void {
-  yaml().visit(document, {
+  visit(document, {
     Node(_, node, ancestors) {
-      if (ancestors.length > MAX_DEPTH && ancestors.filter(yaml().isCollection).length > MAX_DEPTH) {
+      if (ancestors.length > MAX_DEPTH && ancestors.filter(isCollection).length > MAX_DEPTH) {
         throw new InputError(`This is nested more than ${MAX_DEPTH} levels deep.`, at(node.range?.[0] ?? 0))
       }
       if (node.tag === undefined) return
@@ -113,9 +105,9 @@ function refuseTagsAndDepth(document: Document, text: string, at: (offset: numbe
 
 /** `fix: Ask in #platform` would end at "in". */
 function refuseCutText(document: Document, text: string, at: (offset: number) => SourcePosition): void {
-  yaml().visit(document, {
+  visit(document, {
     Pair(_, { key, value }) {
-      if (!PROSE_KEYS.includes(String(key)) || !yaml().isScalar(value) || value.type !== 'PLAIN') return
+      if (!PROSE_KEYS.includes(String(key)) || !isScalar(value) || value.type !== 'PLAIN') return
       const end = value.range?.[1] ?? 0
       if (!/^ #\S/.test(text.slice(end, end + 3))) return
       throw new InputError(`YAML reads " #" as the start of a comment and drops the rest. ${QUOTE_ADVICE}`, at(end + 1))
@@ -124,7 +116,7 @@ function refuseCutText(document: Document, text: string, at: (offset: number) =>
 }
 
 function toJson(document: Document.Parsed, at: (offset: number) => SourcePosition): Json {
-  yaml().visit(document, {
+  visit(document, {
     Alias(_, alias, ancestors) {
       const target = alias.resolve(document)
       if (target !== undefined && !ancestors.includes(target)) return
@@ -143,14 +135,14 @@ function offsetOf(document: Document, text: string, path: FieldPath, aim: Aim): 
   let node: Node | null = document.contents
   let key: Node | undefined
   for (const step of path) {
-    const parent: Node | null | undefined = yaml().isAlias(node) ? node.resolve(document) : node
-    const pair = yaml().isMap(parent) ? parent.items.find((item) => String(item.key) === String(step)) : undefined
-    const next: unknown = yaml().isSeq(parent) ? parent.items[Number(step)] : (pair?.value ?? pair?.key)
-    if (!yaml().isNode(next)) return (key ?? node)?.range?.[0] ?? 0
+    const parent: Node | null | undefined = isAlias(node) ? node.resolve(document) : node
+    const pair = isMap(parent) ? parent.items.find((item) => String(item.key) === String(step)) : undefined
+    const next: unknown = isSeq(parent) ? parent.items[Number(step)] : (pair?.value ?? pair?.key)
+    if (!isNode(next)) return (key ?? node)?.range?.[0] ?? 0
     node = next
-    key = yaml().isNode(pair?.key) ? pair.key : undefined
+    key = isNode(pair?.key) ? pair.key : undefined
   }
-  if (typeof aim === 'number' && yaml().isScalar(node)) return offsetInScalar(node, text, aim)
+  if (typeof aim === 'number' && isScalar(node)) return offsetInScalar(node, text, aim)
   return (aim === 'key' ? (key ?? node) : node)?.range?.[0] ?? 0
 }
 
