@@ -6,7 +6,7 @@ export function functions() {
   return [
     '# Functions',
     `What Portcullis adds to [CEL](expressions.md) for policies and libraries. \`npm run generate\` writes this page from the
-source. The functions and variables of the bundled libraries are in [policies/lib](../policies/lib).`,
+source. [Bundled modules](modules.md) has the functions that are written in CEL.`,
     table(['Call', 'Answer'], rows),
   ].join('\n\n')
 }

@@ -2,9 +2,10 @@ import { fileURLToPath } from 'node:url'
 import { format, resolveConfig } from 'prettier'
 import { z } from 'zod'
 import { configFormat, libraryFormat, policyFormat } from '#dist/policy/source/formats.js'
-import { testFormat } from '#dist/testing/format.js'
+import { libraryTestFormat, testFormat } from '#dist/testing/format.js'
 import { catalogue } from './catalogue.js'
 import { functions } from './functions.js'
+import { modulesPage } from './modules.js'
 
 // Draft 7 is the newest that the YAML language server reads in full.
 const jsonSchema = (title, fileFormat) =>
@@ -15,10 +16,11 @@ export function generatedReferenceFiles() {
   const texts = {
     'docs/reference/catalogue.md': catalogue(),
     'docs/reference/functions.md': functions(),
+    'docs/reference/modules.md': modulesPage(),
     'schemas/policy.json': jsonSchema('Portcullis policy', policyFormat),
     'schemas/library.json': jsonSchema('Portcullis library', libraryFormat),
     'schemas/config.json': jsonSchema('Portcullis config', configFormat),
-    'schemas/test.json': jsonSchema('Portcullis policy test', testFormat),
+    'schemas/test.json': jsonSchema('Portcullis test', z.union([testFormat, libraryTestFormat])),
   }
   return Promise.all(
     Object.entries(texts).map(async ([name, text]) => {

@@ -9,13 +9,7 @@ import type { Config } from './config/config.js'
 import { withTables } from './config/tables.js'
 import type { Notice } from './policy-set.js'
 import { customKinds } from './source/custom-kinds.js'
-import {
-  definitionsOf,
-  DEPRECATED_HOME,
-  isAsReleased,
-  type Definition,
-  type LibraryDocument,
-} from './source/definitions.js'
+import { definitionsOf, isAsReleased, type Definition, type LibraryDocument } from './source/definitions.js'
 import type { Documents } from './source/documents.js'
 import type { Faults } from './source/faults.js'
 
@@ -38,7 +32,7 @@ export function compileLibraries(documents: Documents, config: Config, faults: F
 
   const compiler = new Compiler(library)
   const trustsBundled = documents.isBundledChecked && !definitions.some(({ file }) => file.replacesBundled)
-  const isTrusted = ({ file, home }: Definition): boolean => file.bundled && (trustsBundled || home === DEPRECATED_HOME)
+  const isTrusted = ({ file }: Definition): boolean => file.content.spec.deprecated ?? (file.bundled && trustsBundled)
   const unchecked = [...library.declared].flatMap(([declared, definition]) => (isTrusted(definition) ? [] : declared))
   faults.map(unchecked, (declared) => compileWhole(declared, compiler, faults))
   faults.map(library.declared, ([declared, definition]) => {

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
-import { loadPolicySet } from '#dist/policy/load.js'
+import { loadPolicySet, PolicyFiles } from '#dist/policy/load.js'
 import { failureCount, formatTestRun } from '#dist/report/test-run.js'
 import { withEdits } from '#dist/testing/edits.js'
 import { runTests } from '#dist/testing/run-tests.js'
@@ -18,6 +18,27 @@ const run = runTests([BUNDLED_DIRECTORY], { ...sources, directories: [] }, Date.
 t.equal(failureCount(run), 0, 'every rule has a firing and a quiet case, and all pass', { report: formatTestRun(run) })
 t.ok(run.results.length >= rules.length)
 
+t.same(bundled.notices, [], 'no bundled policy uses a deprecated name')
+
+t.test('a module reads only its arguments and the cluster, and has tests', async (t) => {
+  const compiler = new PolicyFiles(sources).libraries()
+  const readers = [...compiler.library.declared].filter(([declared, { section, file }]) => {
+    if (file.content.spec.deprecated || !['let', 'functions'].includes(section)) return false
+    const { roots } = (section === 'let' ? compiler.step(declared) : compiler.function(declared)).uses
+    return [...roots].some((root) => root !== 'cluster')
+  })
+  t.same(
+    readers.map(([, { home, name }]) => `${home}.${name}`),
+    [],
+  )
+  const tested = new Set(run.results.map((result) => fileOf(result.case).replace('.test.yaml', '.yaml')))
+  const files = [...compiler.library.modules.values()].map(([{ site }]) => site.position.file)
+  t.same(
+    files.filter((file) => !tested.has(file)),
+    [],
+  )
+})
+
 const denying = rules.filter(({ action, onError }) => action === 'deny' || onError === 'deny')
 t.ok(denying.length > 0)
 
@@ -26,7 +47,7 @@ t.test('other objects never cause a denial', async (t) => {
     review(bundled, object, { state, version })
       .findings.filter(({ outcome }) => outcome === 'denied')
       .map(({ policy, rule, field }) => `${policy}/${rule} at ${field}`)
-  const cases = run.results.map((result) => result.case)
+  const cases = run.results.map((result) => result.case).filter(({ spec }) => 'expect' in spec)
   // Each object meets the clusters of all cases of its policy, among them those that soften its denial.
   const denyingFiles = new Set(
     run.results

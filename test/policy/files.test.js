@@ -1,9 +1,10 @@
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { parse, stringify } from 'yaml'
+import { stringify } from 'yaml'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { loadPolicySet } from '#dist/policy/load.js'
+import { releasedFolder, releasedLibraries } from '../compat/release.js'
 import { folderWith, library, load, loadErrors, pod, policy, review } from '../support/inline-policies.js'
 
 const simple = (name) => policy(name, { kinds: ['Pod'] }, { action: 'warn', message: 'one\ntwo — three' })
@@ -114,7 +115,7 @@ t.test("an author's names hide bundled and built-in ones, from the author's file
 })
 
 t.test("a replaced library serves the bundled policies, and may use the author's other libraries", async (t) => {
-  const replacement = parse(readFileSync(join(BUNDLED_DIRECTORY, 'lib/ingresses.yaml'), 'utf8'))
+  const replacement = releasedLibraries().ingresses
   replacement.spec.let.ingressServices = `(${replacement.spec.let.ingressServices}).filter(s, judgesBackends)`
   const set = load([replacement, library({ data: { judgesBackends: false } })], { bundled: true })
   const spec = { ingressClassName: 'a', defaultBackend: { service: { name: 'web', port: { number: 80 } } } }
@@ -125,8 +126,9 @@ t.test("a replaced library serves the bundled policies, and may use the author's
 })
 
 t.test('a copy of a bundled file sees the bundled names first', async (t) => {
+  const released = releasedFolder()
   const copies = ['lib/services.yaml', 'service/service-target-port.yaml'].map((file) =>
-    readFileSync(join(BUNDLED_DIRECTORY, file), 'utf8'),
+    readFileSync(join(released, file), 'utf8'),
   )
   const index = { kinds: ['Pod'], keys: "'all'", value: "'text'" }
   const own = library({ data: { maxNeighbours: 0 }, indexes: { services: index, controllers: index } })
@@ -138,9 +140,15 @@ t.test('a copy of a bundled file sees the bundled names first', async (t) => {
   t.match(findings, [{ policy: 'service-target-port' }])
 })
 
-t.test("a library that takes a bundled one's name by accident is named as the cause", async (t) => {
-  const [first] = loadErrors(library({ data: { teams: [] } }, 'services'), { bundled: true })
-  t.match(first, { reason: /replaces the bundled library/, position: { file: /0\.yaml$/ } })
+t.test("a library that takes a bundled one's name by accident only adds to it", async (t) => {
+  const user = policy('p', { kinds: ['Pod'] }, { action: 'warn', message: '${teams}' })
+  const set = load([library({ data: { teams: ['shop'] } }, 'services'), user], { bundled: true })
+  t.match(review(set, pod()).findings, [{ message: 'shop' }])
+})
+
+t.test('a copy that breaks the bundled policies is named as the cause', async (t) => {
+  const [first] = loadErrors(library({ data: { standardPrefix: 1 } }, 'annotations'), { bundled: true })
+  t.match(first, { reason: /overrides the bundled library/, position: { file: /0\.yaml$/ } })
 })
 
 t.test('a function may be called inside its own argument', async (t) => {

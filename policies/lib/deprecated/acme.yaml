@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: acme
 spec:
+  deprecated: true
   summary: Which ACME solver proves which name, and how its challenge is reached.
   imports: [acme, challenges, meta]
   let:

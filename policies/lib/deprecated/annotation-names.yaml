@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: annotation-names
 spec:
+  deprecated: true
   summary: The annotations of ingress-nginx 0.9.0 to 1.15.1, as its parsers read them.
   imports: [annotation-names]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: annotation-repairs
 spec:
+  deprecated: true
   summary: What an invalid annotation value was plainly meant to be.
   imports: [annotation-repairs]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: annotation-types
 spec:
+  deprecated: true
   summary: The values that each type of ingress-nginx annotation takes, and what a bad one does.
   imports: [annotation-values]
   let:

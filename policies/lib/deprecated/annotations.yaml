@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: annotations
 spec:
+  deprecated: true
   summary: The annotations of an Ingress, as its controller reads them.
   imports: [annotation-names, annotations, hazards, meta, prefixes]
   let:

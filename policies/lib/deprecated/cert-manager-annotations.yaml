@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: cert-manager-annotations
 spec:
+  deprecated: true
   summary: The annotations that cert-manager reads on an Ingress, and the values that they take.
   imports: [certificate-annotations]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: cert-manager
 spec:
+  deprecated: true
   summary: What an Ingress or a Certificate asks of cert-manager, and which issuer will answer.
   imports: [cert-manager, certificates, command-lines, issuers]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-arguments
 spec:
+  deprecated: true
   summary: The settings and ports that follow from a controller's arguments.
   imports: [command-lines, flag-values]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-behaviour
 spec:
+  deprecated: true
   summary: What a controller does, given its release, its flags and its ConfigMap.
   imports: [config, controllers, releases]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-flag-advice
 spec:
+  deprecated: true
   summary: What to tell someone whose flag the controller does not have.
   imports: [flag-advice, flag-names]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-images
 spec:
+  deprecated: true
   summary: Which images hold ingress-nginx, and what each release's image expects of its container.
   imports: [images]
   let:

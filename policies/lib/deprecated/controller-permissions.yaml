@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-permissions
 spec:
+  deprecated: true
   summary: What each release of ingress-nginx asks of the API server, which is less than its manifests grant.
   imports: [permissions]
   let:

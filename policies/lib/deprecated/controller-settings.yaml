@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-settings
 spec:
+  deprecated: true
   summary: What a controller's ConfigMap sets.
   imports: [config]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controller-versions
 spec:
+  deprecated: true
   summary: Which Kubernetes each release of ingress-nginx can run on, and its published vulnerabilities.
   imports: [releases]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: controllers
 spec:
+  deprecated: true
   summary: How an ingress-nginx controller is recognised, and which ones the cluster has.
   imports: [controllers]
   let:

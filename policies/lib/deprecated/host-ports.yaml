@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: host-ports
 spec:
+  deprecated: true
   summary: How many of a workload's nodes have a host port taken already.
   imports: [host-ports]
   functions:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: ingress-neighbours
 spec:
+  deprecated: true
   summary: How to find the Ingresses that share a host, a path, a Service or a Secret.
   imports: [meta, neighbours, regex-mode]
   data:

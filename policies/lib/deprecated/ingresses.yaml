@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: ingresses
 spec:
+  deprecated: true
   summary: The hosts, paths and backends of an Ingress.
   imports: [backends, ingress, redirects, regex-mode, wording]
   data:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: issuer-secrets
 spec:
+  deprecated: true
   summary: The Secrets that an issuer needs someone else to create, and where cert-manager looks for them.
   imports: [issuer-secrets]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: lets-encrypt
 spec:
+  deprecated: true
   summary: What Let's Encrypt refuses.
   imports: [lets-encrypt]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: load-balancers
 spec:
+  deprecated: true
   summary: What gives a LoadBalancer Service its address, and MetalLB's pools in particular.
   imports: [load-balancers, metallb]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: network-policies
 spec:
+  deprecated: true
   summary: Whether NetworkPolicies let a controller reach the backends of an Ingress.
   data:
     solverPodLabels:

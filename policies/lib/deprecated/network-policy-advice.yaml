@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: network-policy-advice
 spec:
+  deprecated: true
   summary: How to describe what a NetworkPolicy blocks, and the rule that would let it through.
   functions:
     # Why a rule that seems made for the controller does not admit it, as a sentence; '' if there is no such rule.

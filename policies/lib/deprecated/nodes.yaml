@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: nodes
 spec:
+  deprecated: true
   summary: The cluster's nodes, and what provides more of them or load balancers in front of them.
   imports: [nodes, platforms]
   let:

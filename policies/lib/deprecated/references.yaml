@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: references
 spec:
+  deprecated: true
   summary: The Services, Secrets and ConfigMaps that Ingresses and issuers refer to.
   imports: [config-maps, entrances, meta, protocols, secret-sources, secrets, services, wording]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: selector-hints
 spec:
+  deprecated: true
   summary: Which workload a Service that selects nothing was meant for.
   imports: [selectors]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: services
 spec:
+  deprecated: true
   summary: Which pods a Service selects, and which of their ports it leads to.
   imports: [services, target-ports, wording]
   let:

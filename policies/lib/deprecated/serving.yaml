@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: serving
 spec:
+  deprecated: true
   summary: Which controller serves which Ingress.
   imports: [classes, controllers, namespaces, nginx, serving]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: tls
 spec:
+  deprecated: true
   summary: Which certificate ingress-nginx serves for which host.
   imports: [tls, wording]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: unserved-classes
 spec:
+  deprecated: true
   summary: Why no controller serves a class, and which class would do.
   imports: [classes, other-controllers, unserved]
   let:

@@ -3,6 +3,7 @@ kind: Library
 metadata:
   name: workloads
 spec:
+  deprecated: true
   summary: The pods that the cluster runs, known by their workloads so that few Pods are kept in memory.
   imports: [host-ports, pods, workloads]
   let:

@@ -1,13 +1,13 @@
 import { groupBy } from '../../manifests/group-by.js'
 import type { Compiler } from '../compile/compiler.js'
 import type { Notice } from '../policy-set.js'
-import { DEPRECATED_HOME, successorOf, type Definition } from '../source/definitions.js'
+import { successorOf, type Definition } from '../source/definitions.js'
 
 /** One for each file, which names those that no earlier file used. */
 export function deprecationNotices({ mentions, library }: Compiler): Notice[] {
   const uses = [...mentions].flatMap(([named, { position }]) => {
     const definition = library.declared.get(named)
-    return definition?.home === DEPRECATED_HOME && definition.file.bundled ? { definition, position } : []
+    return definition?.file.content.spec.deprecated ? { definition, position } : []
   })
   return [...groupBy(uses, ({ position }) => position.file)].map(([file, ofFile]) => {
     const names = ofFile.map(({ definition }) => withSuccessor(definition)).join(', ')

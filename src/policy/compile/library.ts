@@ -61,14 +61,15 @@ export class Library {
       const { content, site, bundled, replacesBundled } = file
       const homes = homesSeenBy(file)
       const isDeprecated = content.kind === 'Library' && homes[0] === DEPRECATED_HOME
+      const mayNamePrivate = isDeprecated && content.spec.deprecated === true
       const imported = (content.spec.imports ?? []).map((name, position) => {
         requireModule(name, this.modules, site.at('spec', 'imports', position))
         // Every name was once public, so a deprecated one may stand for a private one.
-        return this.scopeIn(isDeprecated && bundled ? this.qualified : this.exported, qualifierOf(name))
+        return this.scopeIn(mayNamePrivate ? this.qualified : this.exported, qualifierOf(name))
       })
       const kinds = bundled || replacesBundled ? this.kinds.all : this.kinds.authors
       const outer = [...homes.map((home) => this.home(home)), ...imported]
-      scope = this.scopeOver(outer, { kinds, isAuthors: !bundled, isDeprecated })
+      scope = this.scopeOver(outer, { kinds, isAuthors: !bundled && !mayNamePrivate, isDeprecated })
       this.fileScopes.set(content, scope)
     }
     return scope
@@ -139,11 +140,11 @@ export class Library {
 }
 
 function homesSeenBy(file: Written<PolicyFile | LibraryFile>): string[] {
-  const { content, bundled, replacesBundled } = file
+  const { content, replacesBundled } = file
   if (content.kind === 'Policy' && content.spec.imports !== undefined) return []
   const home = content.kind === 'Library' ? homeOf({ ...file, content }) : AUTHORS_HOME
   if (home !== AUTHORS_HOME && home !== DEPRECATED_HOME) return [home]
-  if (bundled) return [DEPRECATED_HOME]
+  if (content.kind === 'Library' && content.spec.deprecated) return [DEPRECATED_HOME]
   // An edited copy of a bundled file means by a name what its original did.
   return replacesBundled ? [DEPRECATED_HOME, AUTHORS_HOME] : [AUTHORS_HOME, DEPRECATED_HOME]
 }

@@ -7,6 +7,9 @@ import { formatPosition } from '../../manifests/input-error.js'
 import type { Frame } from '../policy-set.js'
 import type { Constant } from './scope.js'
 
+// Naming more tables than this points at none.
+const MAX_SUSPECTS = 2
+
 class BlamedError extends EvaluationError {}
 
 /** Adds to an error the place of the author's table that it most likely comes from. */
@@ -40,7 +43,9 @@ function quotedEntry(message: string, tables: readonly Constant[]): string | und
 function wholeTable(tables: readonly Constant[]): string | undefined {
   const own = tables.filter(({ table }) => table?.ownEntries[0]?.site === table?.site)
   const places = own.flatMap(({ name, table }) => (table ? `${name}, at ${formatPosition(table.site.position)}` : []))
-  return places.length === 0 ? undefined : `it reads the table ${places.join(' and the table ')}`
+  return places.length === 0 || places.length > MAX_SUSPECTS
+    ? undefined
+    : `it reads the table ${places.join(' and the table ')}`
 }
 
 /** A key that is missing elsewhere ends the message, and is the fault of a value here, never of a key. */

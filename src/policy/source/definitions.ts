@@ -38,9 +38,9 @@ export const AUTHORS_HOME = '<authors>'
 const SECTIONS = ['data', 'checks', 'let', 'functions', 'indexes'] as const
 const RELEASED: ReadonlySet<string> = new Set(releasedDigests)
 
-export function homeOf({ content, bundled, replacesBundled }: LibraryDocument): string {
+export function homeOf({ content, replacesBundled }: LibraryDocument): string {
   if (isModule(content)) return qualifierOf(content.metadata.name)
-  return bundled || replacesBundled ? DEPRECATED_HOME : AUTHORS_HOME
+  return content.spec.deprecated || replacesBundled ? DEPRECATED_HOME : AUTHORS_HOME
 }
 
 /** Bundled libraries must come first. */
@@ -53,10 +53,12 @@ export function definitionsOf(files: readonly LibraryDocument[], notices: Notice
   for (const own of files.flatMap((file) => (file.bundled ? [] : writtenIn(file)))) {
     const key = keyOf(own)
     const original = bundled.get(key)
-    if (own.home === DEPRECATED_HOME && isAsReleased(own.name, own.spec)) continue
+    const isOfReleasedCopy = own.home === DEPRECATED_HOME && !own.file.content.spec.deprecated
+    if (isOfReleasedCopy && isAsReleased(own.name, own.spec)) continue
+    if (original !== undefined && digestOf(own.name, own.spec) === digestOf(own.name, original.spec)) continue
     // A second override is left to clash with the first.
     if (original === undefined || overridden.has(key)) added.push(own)
-    else if (own.home !== DEPRECATED_HOME) bundled.set(key, own)
+    else if (!isOfReleasedCopy) bundled.set(key, own)
     else if (!overrideDeprecated(original, own, bundled)) notices.push(reachesNoPolicy(own))
     overridden.add(key)
   }

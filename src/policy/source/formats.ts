@@ -101,6 +101,7 @@ export const libraryFormat = z.strictObject({
     summary: z.string().optional(),
     description: z.string().optional(),
     imports,
+    deprecated: z.boolean().optional().describe('Its flat names are compiled only when used, and then draw a notice.'),
     exports: z.array(identifier).optional().describe('Makes this a module: what other files may import from it.'),
     data: z.record(identifier, anyValue).optional().describe('Tables in plain YAML, each a variable.'),
     checks: bindings.optional().describe("By table: what is wrong with an entry's key and value, or ''."),
