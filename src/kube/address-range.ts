@@ -1,4 +1,4 @@
-import { isIP } from 'node:net'
+import { parseIpAddress } from '../cel/ip-address.js'
 
 export interface AddressRange {
   readonly bits: 32 | 128
@@ -29,15 +29,6 @@ export function contains(outer: AddressRange, inner: AddressRange): boolean {
 }
 
 function parseAddress(text: string): AddressRange | undefined {
-  const family = text.includes('%') ? 0 : isIP(text)
-  if (family === 0) return undefined
-  const [head = '', tail = ''] = text.split('::').map((part) => part.split(':').map(hexDigits).join(''))
-  const value = BigInt(`0x${family === 4 ? head : head + tail.padStart(32 - head.length, '0')}`)
-  return { bits: family === 4 ? 32 : 128, first: value, last: value }
-}
-
-/** Of one IPv6 group, or of a dotted quad, which may also end an IPv6 address. */
-function hexDigits(group: string): string {
-  if (!group.includes('.')) return group === '' ? '' : group.padStart(4, '0')
-  return Buffer.from(group.split('.').map(Number)).toString('hex')
+  const address = parseIpAddress(text)
+  return address && { bits: address.width, first: address.bits, last: address.bits }
 }

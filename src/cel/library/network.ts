@@ -1,4 +1,5 @@
 import { isIP } from 'node:net'
+import { parseIpAddress } from '../ip-address.js'
 import { EvaluationError, Failure, Opaque, type Result } from '../values.js'
 import { BOOL, func, INT, method, opaque, STRING, type Overload } from './overload.js'
 import { cite } from './quoting.js'
@@ -47,33 +48,17 @@ class Cidr extends Opaque {
   }
 }
 
-function ipv4Bits(text: string): bigint {
-  return BigInt(text.split('.').reduce((bits, octet) => bits * 256 + Number(octet), 0))
-}
-
-function ipv6Bits(text: string): bigint {
-  const hex = (groups: string): string =>
-    groups
-      .split(':')
-      .filter((group) => group !== '')
-      .map((group) => (group.includes('.') ? ipv4Bits(group).toString(16).padStart(8, '0') : group.padStart(4, '0')))
-      .join('')
-  const [head = '', tail = ''] = text.split('::').map(hex)
-  return BigInt(`0x${head.padEnd(32 - tail.length, '0')}${tail}`)
-}
-
 /** Kubernetes takes no leading zeros, no zone, and no IPv4 address written as an IPv6 one. */
 function parseAddress(text: string): Address | EvaluationError {
-  const family = isIP(text)
-  if (family === 4) return new Address(ipv4Bits(text), 32)
-  if (family === 0) {
+  const address = parseIpAddress(text)
+  if (address === undefined) {
+    if (isIP(text) !== 0) return new EvaluationError(`IP address ${cite(text)} with zone value is not allowed`)
     const cause = `ParseAddr(${cite(text)}): unable to parse IP`
     return new EvaluationError(`IP Address ${cite(text)} parse error during conversion from string: ${cause}`)
   }
-  if (text.includes('%')) return new EvaluationError(`IP address ${cite(text)} with zone value is not allowed`)
-  const bits = ipv6Bits(text)
+  const { bits, width } = address
   if (bits >> 32n === 0xffffn) return new EvaluationError(`IPv4-mapped IPv6 address ${cite(text)} is not allowed`)
-  return new Address(bits, 128)
+  return new Address(bits, width)
 }
 
 function parseCidr(text: string): Cidr | EvaluationError {
