@@ -9,10 +9,11 @@ import { allWithDefaults, FixedCluster, kindsWith } from '../cluster/fixed-clust
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import type { Unread } from '../cluster/one-time-listing.js'
-import { plainVersion, type ClusterStore } from '../cluster/store.js'
+import type { ClusterStore } from '../cluster/store.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, kindsDeclaredBy, type Kind, type KindRegistry } from '../kube/kinds.js'
 import { namespaceOf, objectAt, type KubeObject } from '../kube/object.js'
+import { plainVersion } from '../kube/version.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { readManifests } from '../manifests/read.js'
 import { objectLabel } from '../report/wording.js'
@@ -40,13 +41,13 @@ export function addClusterOptions(command: Command): Command {
         .argParser(collect)
         .conflicts(['kubeconfig', 'context']),
     )
-    .option('--kube-version <version>', "the cluster's Kubernetes version, such as 1.32", parseVersion)
+    .option('--kube-version <version>', "the cluster's Kubernetes version, such as 1.32", parseKubeVersion)
     .option('--kubeconfig <file>', 'read the live cluster of this kubeconfig')
     .option('--context <name>', "use this context in place of the kubeconfig's current one")
     .option('--without-secrets', 'never list Secrets, or expect them in --state; rules that need them are skipped')
 }
 
-function parseVersion(text: string): string {
+function parseKubeVersion(text: string): string {
   const version = plainVersion(text)
   if (version === undefined) throw new InvalidArgumentError('Expected a version such as 1.32 or v1.32.4.')
   return version

@@ -2,16 +2,9 @@ import { Unknown } from '../cel/values.js'
 import type { ClusterNeeds, ClusterView, IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
+import { plainVersion } from '../kube/version.js'
 import { entriesIn, IndexTable } from './index-table.js'
 import { KindTable, type IndexFailure } from './kind-table.js'
-
-const VERSION = /^v?(\d+)\.(\d+)(?:\.(\d+))?(?:[-+].*)?$/
-
-/** `1.32.0` for `1.32`, `v1.32.0` or `v1.32.0-eks-5ca49cb`; undefined for what is no version. */
-export function plainVersion(text: string): string | undefined {
-  const [, major, minor, patch = '0'] = VERSION.exec(text) ?? []
-  return major === undefined ? undefined : [major, minor, patch].map(Number).join('.')
-}
 
 /** The cluster view in memory. Every kind is unknown until whoever fills its table marks it complete. */
 export class ClusterStore implements ClusterView {

@@ -15,6 +15,12 @@ export function parseVersion(text: string): Version | undefined {
   return VERSION.exec(text)?.[1]?.split('.').map(Number)
 }
 
+/** `1.32.0` for `1.32`, `v1.32.0` or `v1.32.0-eks-5ca49cb`; undefined for what is no version of Kubernetes. */
+export function plainVersion(text: string): string | undefined {
+  const [major, minor, patch = 0] = parseVersion(text) ?? []
+  return minor === undefined ? undefined : [major, minor, patch].join('.')
+}
+
 /** The first `major.minor.patch` in a text such as an image tag, or ''. */
 export function releaseIn(text: string): string {
   return RELEASE.exec(text)?.[0] ?? ''

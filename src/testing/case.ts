@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { didYouMean } from '../cel/nearest.js'
 import { Unknown } from '../cel/values.js'
-import { plainVersion } from '../cluster/store.js'
+import { plainVersion } from '../kube/version.js'
 import type { ClusterView, IndexDefinition } from '../kube/cluster-view.js'
 import type { Kind, KindRegistry } from '../kube/kinds.js'
 import { nameOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'

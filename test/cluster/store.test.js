@@ -4,8 +4,9 @@ import t from 'tap'
 import { Unknown } from '#dist/cel/values.js'
 import { IndexFailureLog } from '#dist/cluster/index-failure-log.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
-import { ClusterStore, plainVersion } from '#dist/cluster/store.js'
+import { ClusterStore } from '#dist/cluster/store.js'
 import { builtInKind, KindRegistry } from '#dist/kube/kinds.js'
+import { plainVersion } from '#dist/kube/version.js'
 import { CONFIG_MAP, configMap, labelIndex, needsOf, recordingLog, SECRET, SERVICE } from '../support/cluster-needs.js'
 
 const byTeam = labelIndex('team', [CONFIG_MAP])
