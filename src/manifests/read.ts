@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { KindRegistry } from '../kube/kinds.js'
 import { decodeText } from './encoding.js'
@@ -7,6 +7,7 @@ import { InputError } from './input-error.js'
 import { Kustomizations, type Built } from './kustomizations.js'
 import { ENCRYPTED, KUSTOMIZE_INPUT } from './other-tools.js'
 import { parseManifests, type ManifestSet } from './parse.js'
+import { SeenPaths, walkFolder, type FolderEntry, type FolderVisitor } from './walk-folder.js'
 
 export type { Manifest, ManifestSet, PassedOver } from './parse.js'
 
@@ -33,8 +34,7 @@ class Reader {
   private readonly result: ManifestSet = { manifests: [], errors: [], passedOver: [] }
   private readonly kustomizations = new Kustomizations()
   private readonly parsed: string[] = []
-  /** Real paths, which also ends a loop of symbolic links. */
-  private readonly seen = new Set<string>()
+  private readonly seen = new SeenPaths()
 
   constructor(private readonly kinds: KindRegistry | undefined) {}
 
@@ -62,30 +62,30 @@ class Reader {
       if (stats === undefined) this.parse(readStandardInput(), STANDARD_INPUT, false)
       else if (stats.isDirectory()) this.readFolder(path)
       // A pipe, as in `check <(helm template .)`, has no real path.
-      else if (!stats.isFile() || this.isNew(path)) this.parse(readFileBytes(path), path, false)
+      else if (!stats.isFile() || this.seen.isNew(path)) this.parse(readFileBytes(path), path, false)
     })
   }
 
   private readFolder(folder: string): void {
-    if (!this.isNew(folder)) return
-    this.readKustomizations(folder)
-    const subfolders: string[] = []
-    for (const name of readdirSync(folder).sort()) {
-      const path = join(folder, name)
-      this.attempt(path, () => {
-        const type = typeOfEntry(path)
-        if (type === 'folder') subfolders.push(path)
-        else if (!MANIFEST_NAME.test(name)) this.passOver(path, 'not .yaml, .yml or .json')
-        else if (name.startsWith('._')) this.passOver(path, 'macOS file attributes')
-        else if (type === 'special') this.passOver(path, 'not a regular file')
-        else if (this.isNew(path)) this.parse(readFileBytes(path), path, true)
-      })
+    const visitor: FolderVisitor = {
+      enter: (path) => this.readKustomizations(path),
+      visit: (entry) => this.attempt(entry.path, () => this.readFound(entry)),
+      staysOutOf: (path) => {
+        const reason = reasonToStayOut(path)
+        if (reason !== undefined) this.passOver(path, reason)
+        return reason !== undefined
+      },
+      fail: (error) => this.result.errors.push(error),
     }
-    for (const path of subfolders) {
-      const reason = reasonToStayOut(path)
-      if (reason === undefined) this.attempt(path, () => this.readFolder(path))
-      else this.passOver(path, reason)
-    }
+    walkFolder(folder, visitor, this.seen)
+  }
+
+  /** A broken link matters only if it is named like a manifest, and then reading it says what is wrong. */
+  private readFound({ path, name, isSpecial }: FolderEntry): void {
+    if (!MANIFEST_NAME.test(name)) this.passOver(path, 'not .yaml, .yml or .json')
+    else if (name.startsWith('._')) this.passOver(path, 'macOS file attributes')
+    else if (isSpecial) this.passOver(path, 'not a regular file')
+    else if (this.seen.isNew(path)) this.parse(readFileBytes(path), path, true)
   }
 
   private parse(bytes: Buffer, file: string, found: boolean): void {
@@ -110,13 +110,6 @@ class Reader {
     if (this.kinds !== undefined) this.kustomizations.readFrom(folder)
   }
 
-  private isNew(path: string): boolean {
-    const real = realpathSync.native(path)
-    if (this.seen.has(real)) return false
-    this.seen.add(real)
-    return true
-  }
-
   private passOver(file: string, reason: string): void {
     this.result.passedOver.push({ file, reason })
   }
@@ -127,17 +120,6 @@ class Reader {
     } catch (thrown) {
       this.result.errors.push(fileError(thrown, file))
     }
-  }
-}
-
-function typeOfEntry(path: string): 'folder' | 'file' | 'special' {
-  try {
-    const stats = statSync(path)
-    if (stats.isDirectory()) return 'folder'
-    return stats.isFile() ? 'file' : 'special'
-  } catch {
-    // A broken link matters only if it is named like a manifest, and then reading it says what is wrong.
-    return 'file'
   }
 }
 

@@ -1,7 +1,8 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { statSync } from 'node:fs'
+import { basename, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { fileError } from '../../manifests/file-bytes.js'
+import { walkFolder } from '../../manifests/walk-folder.js'
 import type { Mode } from '../policy-set.js'
 
 export const BUNDLED_DIRECTORY = fileURLToPath(new URL('../../../policies', import.meta.url))
@@ -36,18 +37,34 @@ export function isTestFile(file: string): boolean {
   return TEST_FILE.test(file)
 }
 
-export function dataFilesIn(path: string, visited = new Set<string>()): string[] {
-  let names: string[]
+/** The YAML and JSON files below a folder, in the order of a tree listing. A file stands for itself. */
+export function dataFilesIn(path: string): string[] {
+  if (!isFolder(path)) return [path]
+  const files: string[] = []
+  walkFolder(path, {
+    visit: ({ path: file, name, error }) => {
+      if (isHidden(name)) return
+      if (error !== undefined) throw error
+      if (DATA_FILE.test(name)) files.push(file)
+    },
+    staysOutOf: (folder) => isHidden(basename(folder)),
+    fail: (error) => {
+      throw error
+    },
+  })
+  const sortKey = (file: string): string => file.replaceAll(sep, '\0')
+  return files.sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1))
+}
+
+function isFolder(path: string): boolean {
   try {
-    if (!statSync(path).isDirectory()) return DATA_FILE.test(path) || visited.size === 0 ? [path] : []
-    const realPath = realpathSync(path)
-    if (visited.has(realPath)) return []
-    visited.add(realPath)
-    names = readdirSync(path)
+    return statSync(path).isDirectory()
   } catch (error) {
     throw fileError(error, path)
   }
-  // Hidden names are editors' copies, and the `..data` folders that a mounted ConfigMap's files link to.
-  const shown = names.filter((name) => !name.startsWith('.') && name !== 'node_modules')
-  return shown.sort().flatMap((name) => dataFilesIn(join(path, name), visited))
+}
+
+/** Hidden names are editors' copies, and the `..data` folders that a mounted ConfigMap's files link to. */
+function isHidden(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules'
 }
