@@ -20,9 +20,13 @@ const layers = [
   'cli',
 ]
 
+// The client and the view serve any reader of a cluster, so they know nothing of what judges it.
+const alsoBarred = { api: ['policy', 'engine'], cluster: ['policy', 'engine'] }
+
 const layerRules = layers.slice(0, -1).map((layer, position) => {
-  const later = layers.slice(position + 1)
-  const pattern = { regex: `^(\\.\\./)+(${later.join('|')})/`, message: `src/${layer} may not import a later layer.` }
+  const barred = [...(alsoBarred[layer] ?? []), ...layers.slice(position + 1)]
+  const message = `src/${layer} may not import from ${barred.join(', ')}.`
+  const pattern = { regex: `^(\\.\\./)+(${barred.join('|')})/`, message }
   return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] } }
 })
 

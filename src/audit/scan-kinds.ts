@@ -3,7 +3,7 @@ import { builtInKind, defineKind, splitApiVersion, type Kind, type KindRegistry 
 import { listAt, stringAt, valueAt, type JsonObject } from '../kube/object.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import type { ApiClient } from '../api/api-client.js'
-import { unreadFor, type Unread } from '../cluster/one-time-listing.js'
+import { unreadFor, type Unread } from '../api/unread.js'
 
 /** Owners before what they make. */
 const WORKLOAD_ORDER = [

@@ -3,12 +3,14 @@ import { namespaceOf, type KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { messageOf, statusOf, type ApiClient } from '../api/api-client.js'
+import { readAll } from '../api/read-all.js'
+import type { Unread } from '../api/unread.js'
 import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import { discoverKinds, isJudged, kindsToScan } from './scan-kinds.js'
 import { Scanner, type ScannedObject } from './scanner.js'
-import { readAll, takeSnapshot, type Unread } from '../cluster/one-time-listing.js'
+import { listedView } from '../cluster/listed-view.js'
 import { isWithheld, type ReadLimits } from '../cluster/store.js'
 
 export interface ScanOptions extends ReadLimits {
@@ -29,7 +31,7 @@ export interface ScanResult {
 /** Reads the view, then judges a page at a time, so that no more than the view is ever held. Only GET is used. */
 export async function scanCluster(client: ApiClient, loaded: PolicySet, options: ScanOptions): Promise<ScanResult> {
   const { namespaces, onProgress } = options
-  const snapshot = await takeSnapshot(client, loaded.needs, {
+  const listed = await listedView(client, loaded.needs, {
     ...options,
     onProgress: (kind, count) => onProgress('Reading', kind, count),
   })
@@ -37,8 +39,8 @@ export async function scanCluster(client: ApiClient, loaded: PolicySet, options:
   const discovered = await discoverKinds(client, loaded)
   const policies = { ...loaded, kinds: new KindRegistry([...loaded.kinds.all(), ...discovered.kinds]) }
 
-  const scanner = new Scanner(policies, snapshot.store, options.now)
-  const unread = [...snapshot.unread, ...discovered.unread]
+  const scanner = new Scanner(policies, listed.store, options.now)
+  const unread = [...listed.unread, ...discovered.unread]
   const wasRead = new Map<string | undefined, boolean>()
   for (const kind of kindsInScope(policies, options)) {
     // The server has had its retries, and may have asked to be left alone for longer.

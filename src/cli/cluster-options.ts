@@ -8,7 +8,7 @@ import { kubeconfigCredentials, podCredentials, type CredentialSource } from '..
 import { allWithDefaults, FixedCluster, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
-import type { Unread } from '../cluster/one-time-listing.js'
+import type { Unread } from '../api/unread.js'
 import type { ClusterStore } from '../cluster/store.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, kindsDeclaredBy, type Kind, type KindRegistry } from '../kube/kinds.js'
@@ -104,14 +104,14 @@ export async function readCluster(
     return { kinds, objects, view, unread: [], indexFailures }
   }
 
-  const { takeSnapshot } = await import('../cluster/one-time-listing.js')
+  const { listedView } = await import('../cluster/listed-view.js')
   const client = await connect(credentials)
   const namespaces = [...new Set(objects.map(namespaceOf))].filter(Boolean)
   // The API server gives a new Ingress the default class before any webhook sees it.
   const hasIngress = objects.some((object) => object.kind === 'Ingress')
   const needs = hasIngress ? needingWhole(policies.needs, builtInKind('IngressClass')) : policies.needs
   try {
-    const { store, unread } = await takeSnapshot(client, needs, { version, withoutSecrets, namespaces, onIndexFailure })
+    const { store, unread } = await listedView(client, needs, { version, withoutSecrets, namespaces, onIndexFailure })
     for (const object of objects) store.putFromFile(kinds.of(object), object)
     for (const kind of kindsDeclaredBy(objects)) store.table(kind).isAbsent = false
     return { kinds, objects, view: store, unread, indexFailures }

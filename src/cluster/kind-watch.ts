@@ -4,7 +4,7 @@ import { statusOf, waitAskedBy, type ApiClient } from '../api/api-client.js'
 import type { KindTable } from './kind-table.js'
 import { collectionPath, explainFailure, failedAsAbsent, isInstalled, listPages } from '../api/listing.js'
 import { MAX_WAIT_MS } from '../api/retry-after.js'
-import { jittered, type Timing } from './timing.js'
+import { jittered, type Timing } from './watch-timing.js'
 
 // Indexing a page can take far longer than parsing it; reviews get a turn this often.
 const TURN_MS = 5

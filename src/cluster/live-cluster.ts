@@ -9,7 +9,7 @@ import type { ClusterLog, ClusterReader, ClusterSource, KindStatus } from './clu
 import { IndexFailureLog } from './index-failure-log.js'
 import { KindWatch, type KindState } from './kind-watch.js'
 import { ClusterStore, readableKinds, type ReadLimits } from './store.js'
-import { TIMING, type Timing } from './timing.js'
+import { TIMING, type Timing } from './watch-timing.js'
 
 export interface LiveClusterOptions extends ReadLimits {
   readonly log: ClusterLog

@@ -1,5 +1,5 @@
 // JUnit XML: a suite for each file or namespace, and a test case for each object.
-import type { Unread } from '../cluster/one-time-listing.js'
+import type { Unread } from '../api/unread.js'
 import { groupBy } from '../manifests/group-by.js'
 import { formatPosition, type InputError } from '../manifests/input-error.js'
 import { markup, type Markup } from './markup.js'

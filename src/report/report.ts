@@ -1,4 +1,4 @@
-import type { Unread } from '../cluster/one-time-listing.js'
+import type { Unread } from '../api/unread.js'
 import type { Finding, Outcome, RuleError, Skip } from '../engine/finding.js'
 import type { InputError, SourcePosition } from '../manifests/input-error.js'
 import type { PassedOver } from '../manifests/parse.js'

@@ -5,8 +5,8 @@ import t from 'tap'
 import { Unknown } from '#dist/cel/values.js'
 import { ApiClient } from '#dist/api/api-client.js'
 import { LiveCluster } from '#dist/cluster/live-cluster.js'
-import { takeSnapshot } from '#dist/cluster/one-time-listing.js'
-import { TIMING } from '#dist/cluster/timing.js'
+import { listedView } from '#dist/cluster/listed-view.js'
+import { TIMING } from '#dist/cluster/watch-timing.js'
 import { CONFIG_MAP, configMap, needsOf, recordingLog } from '../support/cluster-needs.js'
 import { eventually } from '../support/eventually.js'
 
@@ -148,12 +148,12 @@ t.test('a reload lists again only if the needs or the libraries have changed', a
   t.not(await reload({ indexDigest: 'b', wholeKinds: [] }), edited)
 })
 
-t.test('a snapshot rides out throttling, and fails if the connection keeps breaking', async (t) => {
+t.test('a single listing rides out throttling, and fails if the connection keeps breaking', async (t) => {
   const throttled = await fakeServer(t, {
     list: (response, n) => (n === 0 ? response.writeHead(429).end() : response.end(listOf(['one']))),
   })
-  const { store, unread } = await takeSnapshot(throttled.client, needs, { namespaces: [] })
+  const { store, unread } = await listedView(throttled.client, needs, { namespaces: [] })
   t.strictSame([namesIn(store), unread], [['one'], []])
   const broken = await fakeServer(t, { list: (response) => response.destroy() })
-  await t.rejects(takeSnapshot(broken.client, needs, { namespaces: [] }), /cannot read the cluster at http:\/\/127/)
+  await t.rejects(listedView(broken.client, needs, { namespaces: [] }), /cannot read the cluster at http:\/\/127/)
 })

@@ -3,55 +3,13 @@ import { Unknown } from '../cel/values.js'
 import type { ClusterView, IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
-import { groupBy } from '../manifests/group-by.js'
-import { holdsVariable, mayBecome } from '../manifests/variables.js'
-import { identityKey, identityOf, type Definition, type Identity, type Scope } from './offline-variants.js'
+import { mayBecome } from '../manifests/variables.js'
+import type { Doubts } from './doubts.js'
+import { identityKey, identityOf, type Definition, type Identity, type Scope } from './variants.js'
 import type { ClusterStore } from '../cluster/store.js'
 import { trim } from '../cluster/trim.js'
 
 const IN_DOUBT = new Unknown('a neighbour is in doubt')
-
-type Filing = ReturnType<IndexDefinition['entryFor']>
-
-interface Filed {
-  readonly key: string
-  readonly definition: Definition
-}
-
-/** The definitions that have variants or variables, or that no file shows, and where an index would file them. */
-export class Doubts {
-  private readonly filings = new Map<IndexDefinition, Map<KubeObject, Filing>>()
-  private readonly keys = new Map<IndexDefinition, { exact: Map<string, Filed[]>; templates: string[] }>()
-
-  constructor(readonly definitions: readonly Definition[]) {}
-
-  filing(index: IndexDefinition, kind: Kind, object: KubeObject): Filing {
-    const known = this.filings.get(index) ?? new Map<KubeObject, Filing>()
-    this.filings.set(index, known)
-    try {
-      if (!known.has(object)) known.set(object, index.entryFor(kind, trim(kind, object)))
-    } catch {
-      // The store has reported this failure, unless a stand-in caused it.
-      known.set(object, undefined)
-    }
-    return known.get(object)
-  }
-
-  keysIn(index: IndexDefinition): { exact: ReadonlyMap<string, Filed[]>; templates: readonly string[] } {
-    let keys = this.keys.get(index)
-    if (keys === undefined) {
-      const filed = this.definitions
-        .filter(({ kind }) => index.kinds.some(({ id }) => id === kind.id))
-        .flatMap(
-          (definition) =>
-            this.filing(index, definition.kind, definition.object)?.keys.map((key) => ({ key, definition })) ?? [],
-        )
-      const exact = groupBy(filed, ({ key }) => key)
-      this.keys.set(index, (keys = { exact, templates: [...exact.keys()].filter(holdsVariable) }))
-    }
-    return keys
-  }
-}
 
 export interface Stance {
   /** Which of their other readings whole neighbours get, so that a finding that rests on a variable comes out changed. */
