@@ -1,4 +1,4 @@
-import { apiVersionOf, type Kind } from '../kube/kinds.js'
+import { apiVersionOf, versionsOf, type Kind } from '../kube/kinds.js'
 import {
   isJsonList,
   isJsonObject,
@@ -20,6 +20,13 @@ const MAX_PAGE_ITEMS = 500
 export interface Page {
   readonly objects: readonly KubeObject[]
   readonly resourceVersion: string
+  /** The version of the kind that was listed. */
+  readonly version: string
+}
+
+interface ListOptions {
+  readonly namespace?: string | undefined
+  readonly signal?: AbortSignal
 }
 
 function groupVersionPath(kind: Pick<Kind, 'group' | 'version'>): string {
@@ -31,12 +38,27 @@ export function collectionPath(kind: Kind, namespace?: string): string {
   return `${groupVersionPath(kind)}${scope}/${kind.plural}`
 }
 
-/** One consistent listing. It throws status 410 if the server forgets it before the last page. */
-export async function* listPages(
-  client: ApiClient,
-  kind: Kind,
-  { namespace, signal }: { namespace?: string | undefined; signal?: AbortSignal },
-): AsyncIterable<Page> {
+/**
+ * One consistent listing, in the first of the kind's versions that the cluster serves. It throws status 404 if there is
+ * none, and 410 if the server forgets the listing before the last page.
+ */
+export async function* listPages(client: ApiClient, kind: Kind, options: ListOptions): AsyncIterable<Page> {
+  const versions = versionsOf(kind)
+  for (const version of versions) {
+    let hasBegun = false
+    try {
+      for await (const page of pagesOfVersion(client, { ...kind, version }, options)) {
+        hasBegun = true
+        yield page
+      }
+      return
+    } catch (thrown) {
+      if (hasBegun || statusOf(thrown) !== 404 || version === versions.at(-1)) throw thrown
+    }
+  }
+}
+
+async function* pagesOfVersion(client: ApiClient, kind: Kind, { namespace, signal }: ListOptions): AsyncIterable<Page> {
   const type = { apiVersion: apiVersionOf(kind), kind: kind.kind }
   const query = new URLSearchParams({ limit: String(FIRST_PAGE_ITEMS) })
   do {
@@ -49,7 +71,7 @@ export async function* listPages(
     const fitting = Math.ceil((objects.length * PAGE_BYTES) / bytes.length)
     query.set('limit', String(Math.min(fitting || FIRST_PAGE_ITEMS, MAX_PAGE_ITEMS)))
     query.set('continue', stringAt(list, 'metadata', 'continue'))
-    yield { objects, resourceVersion: stringAt(list, 'metadata', 'resourceVersion') }
+    yield { objects, resourceVersion: stringAt(list, 'metadata', 'resourceVersion'), version: kind.version }
   } while (query.get('continue') !== '')
 }
 
@@ -94,7 +116,7 @@ export function explainFailure(kind: Kind, failure: unknown): string {
     case 403:
       return `not allowed to read ${resource} (${messageOf(failure)})`
     case 404:
-      return `${resource} is not served in version ${kind.version}`
+      return `${resource} is not served in version ${versionsOf(kind).join(' or ')}`
     default:
       return messageOf(failure)
   }

@@ -28,6 +28,8 @@ export class KindWatch {
   private lastFailure = ''
   /** Where a watch can take up; undefined if a listing must come first. */
   private resourceVersion: string | undefined
+  /** The version of the kind that the last listing found to be served. */
+  private servedVersion: string
   private isListing = false
   private expiry: NodeJS.Timeout | undefined
 
@@ -35,6 +37,7 @@ export class KindWatch {
     readonly table: KindTable,
     private readonly options: KindWatchOptions,
   ) {
+    this.servedVersion = table.kind.version
     void this.run()
   }
 
@@ -93,6 +96,7 @@ export class KindWatch {
           turnBegan = performance.now()
         }
         resourceVersion = page.resourceVersion
+        this.servedVersion = page.version
       }
       this.table.sweep()
       this.resourceVersion = resourceVersion
@@ -117,7 +121,8 @@ export class KindWatch {
     this.stopped.signal.addEventListener('abort', abandon)
     let trust: NodeJS.Timeout | undefined
     try {
-      const events = await client.watch(`${collectionPath(this.table.kind)}?${query.toString()}`, {
+      const path = collectionPath({ ...this.table.kind, version: this.servedVersion })
+      const events = await client.watch(`${path}?${query.toString()}`, {
         signal: abandoned.signal,
         timeoutMs: seconds * 1000 + timing.heartbeatMs,
       })
@@ -145,6 +150,11 @@ export class KindWatch {
     const status = statusOf(thrown)
     this.lastFailure = explainFailure(kind, thrown)
     this.scheduleExpiry()
+    // An upgrade of a CustomResourceDefinition may have replaced the watched version. A listing tries the others.
+    if (status === 404 && this.isKnown && this.resourceVersion !== undefined) {
+      this.resourceVersion = undefined
+      return
+    }
     // 410: the server has forgotten that far back. 504: it has not got that far, as after a restore of etcd.
     if (status === 410 || status === 504) this.resourceVersion = undefined
 

@@ -1,4 +1,5 @@
-import { splitApiVersion, type Kind } from './kinds.js'
+import { convertsByRenaming, servedVersions } from './custom-resource-definition.js'
+import { splitApiVersion, versionsOf, type Kind } from './kinds.js'
 import { nameOf, namespaceOf, stringAt, type JsonObject, type KubeObject } from './object.js'
 
 export type Operation = 'CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT'
@@ -34,8 +35,25 @@ export interface ResourceRule {
   readonly operations: readonly (Operation | '*')[]
 }
 
-export function resourceRuleFor({ group, version, plural }: Kind): ResourceRule {
-  return { apiGroups: [group], apiVersions: [version], resources: [plural], operations: ['CREATE', 'UPDATE'] }
+export function resourceRuleFor(kind: Kind): ResourceRule {
+  const { group, plural } = kind
+  return {
+    apiGroups: [group],
+    apiVersions: versionsToReceive(kind),
+    resources: [plural],
+    operations: ['CREATE', 'UPDATE'],
+  }
+}
+
+/**
+ * The API server sends a version that a rule names as it is, and converts any other. Versions that need a conversion
+ * webhook differ in their fields, so only the preferred one is named, and policies see one shape.
+ */
+function versionsToReceive(kind: Kind): string[] {
+  const { definition, version } = kind
+  const isConverted =
+    definition !== undefined && !convertsByRenaming(definition) && servedVersions(definition).includes(version)
+  return isConverted ? [version] : versionsOf(kind)
 }
 
 const NO_USER: AdmissionRequest['userInfo'] = { username: '', groups: [] }

@@ -1,10 +1,14 @@
-import { child, listAt, stringAt, type KubeObject } from './object.js'
+import { servedVersions } from './custom-resource-definition.js'
+import { stringAt, type KubeObject } from './object.js'
 
 export interface Kind {
   /** `Deployment.apps`, or `Pod` in the core group. Kinds are compared by this. */
   readonly id: string
   readonly group: string
+  /** The preferred version. */
   readonly version: string
+  /** What is read, in this order, of a cluster that does not serve the preferred version. */
+  readonly otherVersions?: readonly string[]
   readonly kind: string
   readonly plural: string
   readonly namespaced: boolean
@@ -20,6 +24,11 @@ export function kindId(group: string, kind: string): string {
 
 export function defineKind(definition: Omit<Kind, 'id'>): Kind {
   return { id: kindId(definition.group, definition.kind), ...definition }
+}
+
+/** The preferred one first. */
+export function versionsOf({ version, otherVersions = [] }: Kind): string[] {
+  return [version, ...otherVersions]
 }
 
 export function apiVersionOf(kind: Pick<Kind, 'group' | 'version'>): string {
@@ -122,7 +131,10 @@ export class KindRegistry {
   private readonly byId = new Map<string, Kind>()
 
   constructor(customKinds: readonly Kind[] = []) {
-    for (const kind of [...BUILT_IN_KINDS, ...customKinds]) if (!this.byId.has(kind.id)) this.byId.set(kind.id, kind)
+    for (const kind of [...BUILT_IN_KINDS, ...customKinds]) {
+      const earlier = this.byId.get(kind.id)
+      this.byId.set(kind.id, earlier === undefined ? kind : extended(earlier, kind))
+    }
   }
 
   all(): Kind[] {
@@ -155,16 +167,26 @@ export class KindRegistry {
   }
 }
 
+/** A later declaration of a custom kind can add versions and a CustomResourceDefinition, and changes nothing else. */
+function extended(first: Kind, later: Kind): Kind {
+  if (!first.custom || first === later) return first
+  const otherVersions = [...new Set([first, later].flatMap(versionsOf))].slice(1)
+  const definition = first.definition ?? later.definition
+  return { ...first, otherVersions, ...(definition && { definition }) }
+}
+
 /** The kinds that the CustomResourceDefinitions among the objects define. */
 export function kindsDeclaredBy(objects: readonly KubeObject[]): Kind[] {
   const definitions = objects.filter((object) => object.kind === 'CustomResourceDefinition')
   return definitions.map((definition) => {
     const { spec } = definition
-    const stored = listAt(spec, 'versions').find((version) => child(version, 'storage') === true)
+    const [version = stringAt(spec, 'versions', 0, 'name') || stringAt(spec, 'version'), ...otherVersions] =
+      servedVersions(definition)
     const kind = stringAt(spec, 'names', 'kind')
     return defineKind({
       group: stringAt(spec, 'group'),
-      version: stringAt(stored, 'name') || stringAt(spec, 'versions', 0, 'name') || stringAt(spec, 'version'),
+      version,
+      otherVersions,
       kind,
       plural: stringAt(spec, 'names', 'plural') || conventionalPlural(kind),
       namespaced: stringAt(spec, 'scope') !== 'Cluster',

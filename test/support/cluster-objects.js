@@ -1,6 +1,7 @@
 // Small objects that a real API server accepts.
 
-export function customResourceDefinition({ group, version, kind, plural, namespaced }) {
+/** It stores `version`, and serves `otherVersions` too. */
+export function customResourceDefinition({ group, version, otherVersions = [], kind, plural, namespaced }) {
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } }
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
@@ -10,7 +11,7 @@ export function customResourceDefinition({ group, version, kind, plural, namespa
       group,
       scope: namespaced ? 'Namespaced' : 'Cluster',
       names: { kind, plural },
-      versions: [{ name: version, served: true, storage: true, schema }],
+      versions: [version, ...otherVersions].map((name) => ({ name, served: true, storage: name === version, schema })),
     },
   }
 }

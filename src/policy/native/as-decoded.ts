@@ -2,13 +2,14 @@
 // from files have had neither done to them.
 import type { Type } from '../../cel/types.js'
 import type { ClusterView } from '../../kube/cluster-view.js'
+import { openApiSchemaOf } from '../../kube/custom-resource-definition.js'
 import { draftOf, isDraft, type Draft } from '../../kube/draft.js'
 import { apiVersionOf, splitApiVersion, type Kind } from '../../kube/kinds.js'
-import { child, objectAt, stringAt, valueAt, type Json, type KubeObject } from '../../kube/object.js'
+import { child, objectAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
 import { setOwn } from '../../cel/maps.js'
 import { isStruct, schemaOf } from '../../kube/schema.js'
 import { isAlwaysWritten } from '../../kube/zero-values.js'
-import { definitionOf, versionIn } from './definitions.js'
+import { definitionOf } from './definitions.js'
 
 const ZEROS: Partial<Record<Type['kind'], Json>> = { string: '', int: 0, bool: false }
 const ENVELOPE = ['apiVersion', 'kind', 'metadata']
@@ -42,7 +43,7 @@ function conformToType(value: unknown, type: Type): void {
 
 function customSchemaOf(object: KubeObject, kind: Kind, view: ClusterView): Json | undefined {
   const { version } = splitApiVersion(stringAt(object, 'apiVersion'))
-  return valueAt(versionIn(definitionOf(kind, view), version), ['schema', 'openAPIV3Schema'])
+  return openApiSchemaOf(definitionOf(kind, view), version)
 }
 
 function conformTo(value: unknown, schema: Json | undefined, isResource = false): void {

@@ -2,7 +2,7 @@
 import { Unknown } from '../../cel/values.js'
 import type { ClusterView } from '../../kube/cluster-view.js'
 import { builtInKind, type Kind } from '../../kube/kinds.js'
-import { child, listAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
+import { stringAt, type KubeObject } from '../../kube/object.js'
 
 const DEFINITION = builtInKind('CustomResourceDefinition')
 
@@ -21,13 +21,4 @@ export function definitionOf(declared: Kind, view: ClusterView): KubeObject | un
 export function listsDefinitions(view: ClusterView): boolean {
   const all = view.list(DEFINITION)
   return !(all instanceof Unknown) && all.length > 0
-}
-
-export function versionIn(definition: KubeObject | undefined, version: string): Json | undefined {
-  return listAt(definition, 'spec', 'versions').find((one) => child(one, 'name') === version)
-}
-
-/** Without a conversion webhook, the API server changes nothing but `apiVersion`. */
-export function convertsByRenaming(definition: KubeObject | undefined): boolean {
-  return definition !== undefined && stringAt(definition, 'spec', 'conversion', 'strategy') !== 'Webhook'
 }

@@ -1,5 +1,6 @@
 import { EvaluationError, Unknown, type Failure } from '../../cel/values.js'
 import type { ClusterView } from '../../kube/cluster-view.js'
+import { versionIn } from '../../kube/custom-resource-definition.js'
 import {
   apiVersionOf,
   conventionalPlural,
@@ -11,7 +12,7 @@ import {
 import { child, namespaceOf, stringAt, type KubeObject } from '../../kube/object.js'
 import type { Frame } from '../policy-set.js'
 import { asDecoded } from './as-decoded.js'
-import { definitionOf, listsDefinitions, versionIn } from './definitions.js'
+import { definitionOf, listsDefinitions } from './definitions.js'
 import type { ParamRef } from './formats.js'
 import { selects } from './matching.js'
 
@@ -25,7 +26,7 @@ export function paramKindOf(written: { apiVersion: string; kind: string }, kinds
   const { group, version } = splitApiVersion(written.apiVersion)
   const declared = kinds.find(group, written.kind)
   if (declared !== undefined) {
-    return { kind: declared.custom ? { ...declared, version } : declared, isDeclared: true }
+    return { kind: declared.custom ? { ...declared, version, otherVersions: [] } : declared, isDeclared: true }
   }
   const plural = conventionalPlural(written.kind)
   return {
