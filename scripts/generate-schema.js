@@ -2,12 +2,13 @@
 import { writeFileSync } from 'node:fs'
 import { apiVersionOf, BUILT_IN_KINDS } from '#dist/kube/kinds.js'
 import { startControlPlane } from '../test/support/control-plane.js'
+import { tableLines } from './table-lines.js'
 
 const SCALARS = { string: 'string', boolean: 'bool', integer: 'int', number: 'double' }
 
 const shortName = (name) => name.split('.').slice(-3).join('.')
 
-/** Adds the type, and those it refers to, to `types`. See schema.ts for the notation. */
+/** Adds the type, and those it refers to, to `types`. See type-table.ts for the notation. */
 function describe(schema, schemas, types) {
   const reference = (schema.$ref ?? schema.allOf?.[0].$ref)?.split('/').at(-1)
   if (reference !== undefined) {
@@ -43,13 +44,7 @@ try {
     const name = Object.keys(schemas).find((key) => schemas[key]['x-kubernetes-group-version-kind']?.some(isKind))
     kinds[kind.id] = describe({ $ref: name }, schemas, types)
   }
-  // One type a line keeps the diff of an upgrade readable.
-  const lines = (map) =>
-    Object.keys(map)
-      .sort()
-      .map((key) => `${JSON.stringify(key)}:${JSON.stringify(map[key])}`)
-      .join(',\n')
-  const text = `{"version":"${major}.${minor}",\n"kinds":{\n${lines(kinds)}},\n"types":{\n${lines(types)}}}\n`
+  const text = `{"version":"${major}.${minor}",\n"kinds":${tableLines(kinds)},\n"types":${tableLines(types)}}\n`
   writeFileSync(new URL('../src/kube/schema-table.json', import.meta.url), text)
 } finally {
   await plane.stop()

@@ -2,7 +2,7 @@
 import { ExpressionError, type Binary, type Call, type Expression } from './ast.js'
 import { didYouMean } from './nearest.js'
 import { canBeEqual, describe } from './type-relations.js'
-import { enumOf, quantityText, type Type } from './types.js'
+import { dyn, enumOf, quantityText, type Type } from './types.js'
 
 export function stringLiteralOf(expression: Expression): string | undefined {
   return expression.kind === 'literal' && typeof expression.value === 'string' ? expression.value : undefined
@@ -35,6 +35,7 @@ export function checkFallback({ args: [fallback] }: Call, [optional, given]: rea
   if (fallback === undefined || given === undefined || optional?.kind !== 'optional') return undefined
   const { value } = optional
   if (!canBeEqual(value, given)) {
+    if (value.allowsAnyFallback) return dyn
     throw new ExpressionError(`The optional holds ${describe(value)}, but this is ${describe(given)}.`, fallback)
   }
   if (value === quantityText) return value

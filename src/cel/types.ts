@@ -1,6 +1,11 @@
 import type { Call, Expression } from './ast.js'
 
-export type Type =
+export type Type = Form & {
+  /** `orValue` may be given a value of another type, as it may be for `dyn`. */
+  readonly allowsAnyFallback?: true
+}
+
+type Form =
   | { readonly kind: 'dyn' | 'null' | 'bool' | 'int' | 'uint' | 'double' | 'bytes' }
   | { readonly kind: 'string'; readonly values?: readonly string[] }
   | { readonly kind: 'list'; readonly element: Type }

@@ -1,7 +1,7 @@
 import { parseQuantity, Quantity } from '../cel/quantity.js'
 import { quantityText, type Type } from '../cel/types.js'
 import { draftOf, isDraft, type Draft } from './draft.js'
-import { isStruct, type Struct } from './schema.js'
+import { isStruct, type Struct } from './type-table.js'
 import { STRUCT_DEFAULTS } from './struct-defaults.js'
 import { isLeftOut } from './zero-values.js'
 

@@ -2,7 +2,7 @@
 // Most strings are not, and most booleans and integers are. An exception is a field's name, or `Struct.name`.
 import type { Type } from '../cel/types.js'
 import { isDraft } from './draft.js'
-import type { Struct } from './schema.js'
+import type { Struct } from './type-table.js'
 
 function names(...lines: string[]): ReadonlySet<string> {
   return new Set(lines.flatMap((line) => line.split(' ')))

@@ -12,7 +12,8 @@ import {
   type Json,
   type JsonObject,
 } from '../kube/object.js'
-import { isStruct, schemaOf } from '../kube/schema.js'
+import { schemaOf } from '../kube/schema.js'
+import { isStruct } from '../kube/type-table.js'
 import { unknownKindFaults } from './faults/identity.js'
 import { compareWithSchema } from './faults/schema-walk.js'
 import { holdsVariable } from './variables.js'

@@ -4,7 +4,7 @@ import { quantityText, type Type } from '../cel/types.js'
 import { formatPath, type FieldPath } from '../kube/field-path.js'
 import type { Kind } from '../kube/kinds.js'
 import { isJsonList, isJsonObject, stringAt, type Json, type KubeObject } from '../kube/object.js'
-import { BASE64 } from '../kube/schema.js'
+import { BASE64 } from '../kube/type-table.js'
 import { compareWithSchema } from './faults/schema-walk.js'
 
 const VARIABLE = /(?<!\$)\$\{[A-Za-z_]\w*(?:[:=?+/#%^,-](?:[^{}\n]|\{[^{}\n]*\})*)?\}|<(?:path|secret):[^<>\s]+>/g

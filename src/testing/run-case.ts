@@ -9,6 +9,7 @@ import type { FieldPath } from '../kube/field-path.js'
 import type { KindRegistry } from '../kube/kinds.js'
 import { nameOf, stringAt, valueAt, type KubeObject } from '../kube/object.js'
 import { unknownKindFaults } from '../manifests/faults/identity.js'
+import { misspeltCustomFields } from '../manifests/faults/misspelt-custom-fields.js'
 import { compareWithSchema } from '../manifests/faults/schema-walk.js'
 import type { Site } from '../policy/source/code.js'
 import { describeMismatch } from '../policy/source/mismatch.js'
@@ -76,6 +77,7 @@ function requireSchema(object: KubeObject, kinds: KindRegistry, siteOf: (path: F
   const { unknownFields, wrongTypes } = compareWithSchema(object, kinds.of(object))
   // One that resembles no field may be newer than the schema.
   const misspelt = unknownFields.filter(({ name, parent }) => nearest(name, parent.fieldNames()) !== undefined)
+  misspelt.push(...misspeltCustomFields(object, kinds.of(object)))
   const mismatch = describeMismatch({ unknownFields: misspelt, wrongTypes })
   if (mismatch !== undefined) throw siteOf(mismatch.path).error(about + mismatch.reason, 'key')
 }

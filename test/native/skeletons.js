@@ -1,7 +1,8 @@
 // Objects made from the schema alone, to try every field of a kind.
 import { quantityText } from '#dist/cel/types.js'
 import { apiVersionOf } from '#dist/kube/kinds.js'
-import { isStruct, schemaOf } from '#dist/kube/schema.js'
+import { schemaOf } from '#dist/kube/schema.js'
+import { isStruct } from '#dist/kube/type-table.js'
 
 const ZEROS = { string: '', bool: false, int: 0, double: 0, list: [], map: {} }
 

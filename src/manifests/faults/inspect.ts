@@ -7,6 +7,7 @@ import { holdsVariable } from '../variables.js'
 import { duplicateKeyFaults } from './duplicate-keys.js'
 import type { ManifestFault } from './fault.js'
 import { missingNameFaults, unknownKindFaults } from './identity.js'
+import { misspeltCustomFields, misspeltFieldFault } from './misspelt-custom-fields.js'
 import { removedApiFaults } from './removed-apis.js'
 import { compareWithSchema } from './schema-walk.js'
 import { withoutSecretText } from './secret-keys.js'
@@ -37,6 +38,7 @@ export function inspect(manifest: Manifest, kind: Kind): Inspection {
         ...missingNameFaults(manifest.object, kind),
         ...duplicateKeyFaults(manifest),
         ...unknownFields.filter(({ name }) => !holdsVariable(name)).map((field) => unknownFieldFault(field, target)),
+        ...misspeltCustomFields(manifest.object, kind).map((field) => misspeltFieldFault(field, kind)),
         ...typeFaults,
       ].map((fault) => withoutSecretText(fault, manifest)),
   }

@@ -3,7 +3,8 @@ import { quantityText, type RecordType, type Type } from '../../cel/types.js'
 import type { FieldPath } from '../../kube/field-path.js'
 import { apiVersionOf, type Kind } from '../../kube/kinds.js'
 import { isJsonList, isJsonObject, type Json, type KubeObject } from '../../kube/object.js'
-import { BASE64, INT32, schemaOf, schemaType } from '../../kube/schema.js'
+import { schemaOf, schemaType } from '../../kube/schema.js'
+import { BASE64, INT32 } from '../../kube/type-table.js'
 import { MAX_FAULTS_PER_RULE } from './fault.js'
 
 export interface UnknownField {

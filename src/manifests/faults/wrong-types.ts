@@ -1,6 +1,6 @@
 import type { Type } from '../../cel/types.js'
 import { isJsonList, stringAt, type Json } from '../../kube/object.js'
-import { BASE64 } from '../../kube/schema.js'
+import { BASE64 } from '../../kube/type-table.js'
 import type { Manifest } from '../parse.js'
 import type { ManifestFault } from './fault.js'
 import { narrowExpectation, type WrongType } from './schema-walk.js'
