@@ -8,11 +8,12 @@ import { kubeconfigCredentials, podCredentials, type CredentialSource } from '..
 import { allWithDefaults, FixedCluster, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
-import type { Unread } from '../cluster/one-time-listing.js'
-import { plainVersion, type ClusterStore } from '../cluster/store.js'
+import type { Unread } from '../api/unread.js'
+import type { ClusterStore } from '../cluster/store.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, kindsDeclaredBy, type Kind, type KindRegistry } from '../kube/kinds.js'
 import { namespaceOf, objectAt, type KubeObject } from '../kube/object.js'
+import { plainVersion } from '../kube/version.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { readManifests } from '../manifests/read.js'
 import { objectLabel } from '../report/wording.js'
@@ -40,13 +41,13 @@ export function addClusterOptions(command: Command): Command {
         .argParser(collect)
         .conflicts(['kubeconfig', 'context']),
     )
-    .option('--kube-version <version>', "the cluster's Kubernetes version, such as 1.32", parseVersion)
+    .option('--kube-version <version>', "the cluster's Kubernetes version, such as 1.32", parseKubeVersion)
     .option('--kubeconfig <file>', 'read the live cluster of this kubeconfig')
     .option('--context <name>', "use this context in place of the kubeconfig's current one")
     .option('--without-secrets', 'never list Secrets, or expect them in --state; rules that need them are skipped')
 }
 
-function parseVersion(text: string): string {
+function parseKubeVersion(text: string): string {
   const version = plainVersion(text)
   if (version === undefined) throw new InvalidArgumentError('Expected a version such as 1.32 or v1.32.4.')
   return version
@@ -103,14 +104,14 @@ export async function readCluster(
     return { kinds, objects, view, unread: [], indexFailures }
   }
 
-  const { takeSnapshot } = await import('../cluster/one-time-listing.js')
+  const { listedView } = await import('../cluster/listed-view.js')
   const client = await connect(credentials)
   const namespaces = [...new Set(objects.map(namespaceOf))].filter(Boolean)
   // The API server gives a new Ingress the default class before any webhook sees it.
   const hasIngress = objects.some((object) => object.kind === 'Ingress')
   const needs = hasIngress ? needingWhole(policies.needs, builtInKind('IngressClass')) : policies.needs
   try {
-    const { store, unread } = await takeSnapshot(client, needs, { version, withoutSecrets, namespaces, onIndexFailure })
+    const { store, unread } = await listedView(client, needs, { version, withoutSecrets, namespaces, onIndexFailure })
     for (const object of objects) store.putFromFile(kinds.of(object), object)
     for (const kind of kindsDeclaredBy(objects)) store.table(kind).isAbsent = false
     return { kinds, objects, view: store, unread, indexFailures }
