@@ -10,7 +10,7 @@ import { describeMismatch } from '../policy/source/mismatch.js'
 import type { Hit, Rule } from '../policy/policy-set.js'
 import type { Finding, PatchOperation } from './finding.js'
 import { patchFor } from './patch.js'
-import type { Review } from './review.js'
+import type { Evaluation } from './evaluation.js'
 
 // One patch may let an earlier rule fire, so rules run until none does. No sane chain is this long.
 const MAX_PASSES = 8
@@ -37,11 +37,11 @@ interface Broken {
 }
 
 /** Applies `mutate` rules until the object is one that they leave alone. */
-export function mutate(review: Review, rules: readonly Rule[], object: KubeObject): Mutated {
+export function mutate(evaluation: Evaluation, rules: readonly Rule[], object: KubeObject): Mutated {
   const broken = new Map<Rule, string>()
   for (;;) {
     const outcome = settle(
-      review,
+      evaluation,
       rules.filter((rule) => !broken.has(rule)),
       object,
     )
@@ -50,15 +50,19 @@ export function mutate(review: Review, rules: readonly Rule[], object: KubeObjec
   }
 }
 
-function settle(review: Review, rules: readonly Rule[], original: KubeObject): Omit<Mutated, 'broken'> | Broken {
+function settle(
+  evaluation: Evaluation,
+  rules: readonly Rule[],
+  original: KubeObject,
+): Omit<Mutated, 'broken'> | Broken {
   const mutations: Mutation[] = []
   const writers = new Map<string, Rule>()
   let object = original
   for (let pass = 1; ; pass++) {
     const before = object
     for (const rule of rules) {
-      for (const hit of review.run(rule, object)?.hits ?? []) {
-        if (hit.action === 'warn' || holds(object, hit) || reasonNotToPatch(review, hit) !== undefined) continue
+      for (const hit of evaluation.run(rule, object)?.hits ?? []) {
+        if (hit.action === 'warn' || holds(object, hit) || reasonNotToPatch(evaluation, hit) !== undefined) continue
         const field = formatPath(hit.path)
         const earlier = writers.get(field)
         if (earlier !== undefined && earlier !== rule) {
@@ -68,7 +72,7 @@ function settle(review: Review, rules: readonly Rule[], original: KubeObject): O
           return { rule, reason: `it never settles on a value for ${field}` }
         const patched = FIXED_FIELDS.includes(field) ? undefined : patchFor(object, hit.path, hit.value as Json)
         if (patched === undefined) return { rule, reason: `${field || 'the whole object'} cannot be set` }
-        const misfit = schemaFault(review.kind, hit)
+        const misfit = schemaFault(evaluation.kind, hit)
         if (misfit !== undefined) return { rule, reason: misfit }
         writers.set(field, rule)
         mutations.push({ rule, hit, operation: patched.operation })
@@ -100,7 +104,7 @@ export function holds(object: KubeObject | null, { path, value }: Hit): boolean 
   return current === undefined || value === undefined ? value === null : equals(current, value)
 }
 
-export function reasonNotToPatch({ kind, request }: Review, hit: Hit): Finding['softened'] {
+export function reasonNotToPatch({ kind, request }: Evaluation, hit: Hit): Finding['softened'] {
   const pod = podPath(kind)
   // Patching a template turns a label edit into a rollout, and makes a Deployment spawn ReplicaSets without end.
   if (pod !== undefined && pod.length > 0 && startsWith(hit.path, pod)) return 'template'

@@ -1,10 +1,9 @@
 // What runs keeps running: an UPDATE is denied only for faults that the stored object does not have.
 import type { FieldPath } from '../kube/field-path.js'
 import { child, isJsonList, stringAt, valueAt, type Json, type KubeObject } from '../kube/object.js'
-import { mayDeny, type Hit, type Rule } from '../policy/policy-set.js'
+import { mayDeny, type Hit, type Rule, type RuleGroup } from '../policy/policy-set.js'
 import type { Finding } from './finding.js'
-import type { Review, RuleResult } from './review.js'
-import type { RuleGroup } from './rule-selection.js'
+import type { Evaluation, RuleResult } from './evaluation.js'
 
 type Sparing = (hit: Hit) => Finding['softened']
 
@@ -12,13 +11,13 @@ export class OldFaults {
   private results: Map<Rule, RuleResult | undefined> | undefined
 
   constructor(
-    private readonly review: Review,
+    private readonly evaluation: Evaluation,
     private readonly groups: readonly RuleGroup[],
   ) {}
 
   /** Tells why each of a rule's denials, asked in turn, is only a warning. Each old fault excuses one new one. */
   sparing(rule: Rule, object: KubeObject | null): Sparing {
-    const { oldObject } = this.review.request
+    const { oldObject } = this.evaluation.request
     if (!rule.sparesExisting) return () => undefined
     if ([object, oldObject].some((one) => stringAt(one, 'metadata', 'deletionTimestamp') !== ''))
       return () => 'terminating'
@@ -38,13 +37,13 @@ export class OldFaults {
 
   /** With a budget of its own, spent in the same order, so that the same content runs out of it at the same point. */
   private judgeOldObject(): Map<Rule, RuleResult | undefined> {
-    const review = this.review.ofOldObject()
-    const { object } = review.request
+    const evaluation = this.evaluation.ofOldObject()
+    const { object } = evaluation.request
     const results = new Map<Rule, RuleResult | undefined>()
     for (const { guard, rules } of this.groups) {
       const denying = rules.filter(mayDeny)
-      if (denying.length === 0 || !review.mayFire(guard, object)) continue
-      for (const rule of denying) results.set(rule, review.run(rule, object))
+      if (denying.length === 0 || !evaluation.mayFire(guard, object)) continue
+      for (const rule of denying) results.set(rule, evaluation.run(rule, object))
     }
     return results
   }

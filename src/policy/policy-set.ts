@@ -87,6 +87,19 @@ export function mayDeny({ action, onError }: Rule): boolean {
   return action === 'deny' || onError === 'deny'
 }
 
+/** Neighbouring rules that share a guard. */
+export interface RuleGroup {
+  readonly guard: Rule['guard']
+  readonly rules: readonly Rule[]
+}
+
+/** Some rules, in the order in which they run. Those that may deny come first, for the first claim on the budget. */
+export interface Selection {
+  readonly rules: readonly Rule[]
+  readonly groups: readonly RuleGroup[]
+  readonly mutating: readonly Rule[]
+}
+
 export interface Policy {
   readonly name: string
   readonly summary: string
@@ -124,5 +137,7 @@ export interface PolicySet {
   /** What loaded but deserves a word, such as a native policy with no binding. */
   readonly notices: readonly Notice[]
   readonly slotCount: number
+  /** The rules of `policies` that apply. Whoever replaces those must replace this too. */
+  readonly selectionFor: (target: Target) => Selection
   isDryRunNamespace(namespace: string): boolean
 }

@@ -1,10 +1,10 @@
 import type { Server, ServerOptions } from 'node:https'
 import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify'
-import { TrialExceeded } from '../engine/review.js'
-import { BodyIntake } from './body-intake.js'
+import { answerReview, type InForce } from './answer-review.js'
+import { BackPressure } from './back-pressure.js'
+import { FairQueue } from './fair-queue.js'
 import { reportHandshakeFailures } from './handshake-failures.js'
 import { Refusal } from './refusal.js'
-import { review, type InForce } from './review.js'
 import { STAGES } from './stage.js'
 import type { Telemetry } from './telemetry.js'
 
@@ -18,10 +18,8 @@ const HANDSHAKE_TIMEOUT_MS = 10_000
 // An API server has at most 600 requests in flight by default. At about 100 KB each, this many fit the memory limit.
 const MAX_CONNECTIONS = 2048
 
-// Under 10 ms, and twice what a healthy Ingress of 300 paths takes. A costlier review starts anew when its turn comes.
-const STEPS_AT_ONCE = 100_000
-
-const JSON_TYPE = 'application/json; charset=utf-8'
+// A review holds the object twice, with `<` escaped to six bytes: up to 27.6 MB from a real API server.
+const MAX_BODY_MIB = 32
 
 export interface Webhook {
   readonly app: FastifyInstance<Server>
@@ -32,17 +30,10 @@ export interface Webhook {
 }
 
 export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: ServerOptions): Webhook {
-  const intake = new BodyIntake()
+  const backPressure = new BackPressure()
+  const ticker = setInterval(() => backPressure.refuseOverdue(), 1000).unref()
+  const queue = new FairQueue()
   let shedding = false
-
-  function send(reply: FastifyReply, statusCode: number, json: string): void {
-    if (shedding || statusCode === 408) reply.raw.setHeader('connection', 'close')
-    // Past Fastify's serialisers and hooks, which these routes do not use.
-    reply
-      .hijack()
-      .raw.writeHead(statusCode, { 'content-type': JSON_TYPE, 'content-length': Buffer.byteLength(json) })
-      .end(json)
-  }
 
   /** As a Kubernetes Status, whose message the API server passes on to the user. */
   function refuse(reply: FastifyReply, thrown: unknown): void {
@@ -50,11 +41,14 @@ export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: 
     const err = code === 500 && !(thrown instanceof Refusal) ? thrown : undefined
     telemetry.metrics.countRejection(code)
     telemetry.log.warn({ code, reason: message, remoteAddress: reply.request.ip, err }, 'request rejected')
-    send(reply, code, JSON.stringify({ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message }))
+    // Fastify would hang up on a body that is too large, and its sender would see a reset in place of the reason.
+    if (code === 413) reply.removeHeader('connection')
+    void reply.code(code).send({ apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message })
   }
 
   const app = fastify({
     https: { ...tls, handshakeTimeout: HANDSHAKE_TIMEOUT_MS, headersTimeout: IDLE_TIMEOUT_MS },
+    bodyLimit: MAX_BODY_MIB * 1024 * 1024,
     keepAliveTimeout: IDLE_TIMEOUT_MS,
     requestTimeout: IDLE_TIMEOUT_MS,
     return503OnClosing: false,
@@ -65,24 +59,30 @@ export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: 
   app.server.maxConnections = MAX_CONNECTIONS
   reportHandshakeFailures(app.server, telemetry)
 
-  // The routes read the body themselves, through the intake.
+  // A body stays bytes until its turn comes.
   app.removeAllContentTypeParsers()
-  app.addContentTypeParser('application/json', (_request, _payload, done) => done(null))
+  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body, done) => done(null, body))
+  app.addHook('onRequest', (_request, reply, done) => {
+    backPressure.watch(reply)
+    done()
+  })
+  app.addHook('onSend', (_request, reply, _payload, done) => {
+    if (shedding) void reply.header('connection', 'close')
+    done()
+  })
 
   for (const stage of STAGES) {
-    app.post(`/${stage}`, (request, reply) => {
-      const attempt = (body: Buffer, trialSteps?: number): (() => void) | undefined => {
-        try {
-          const json = review(body, { stage, trialSteps }, inForce(), telemetry)
-          return () => send(reply, 200, json)
-        } catch (thrown) {
-          return thrown instanceof TrialExceeded ? undefined : () => refuse(reply, thrown)
-        }
-      }
-      intake.read(request.raw, {
-        attempt: (body) => attempt(body, STEPS_AT_ONCE),
-        received: (body) => attempt(body)?.(),
-        refused: (refusal) => refuse(reply, refusal),
+    app.post<{ Body: Buffer | undefined }>(`/${stage}`, ({ body = Buffer.alloc(0), socket }, reply) => {
+      queue.add({
+        body,
+        isWanted: () => !reply.sent && !socket.destroyed,
+        answer() {
+          try {
+            void reply.send(answerReview(body, stage, inForce(), telemetry))
+          } catch (thrown) {
+            refuse(reply, thrown)
+          }
+        },
       })
     })
   }
@@ -97,11 +97,11 @@ export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: 
     }
   })
   app.setErrorHandler((error, _request, reply) => refuse(reply, error))
-  app.addHook('onClose', () => intake.close())
+  app.addHook('onClose', () => clearInterval(ticker))
 
   return {
     app,
-    isIdle: () => intake.isIdle,
+    isIdle: () => backPressure.open.size === 0,
     shedConnections() {
       shedding = true
     },
@@ -111,6 +111,7 @@ export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: 
 function asRefusal(thrown: unknown): Refusal {
   if (thrown instanceof Refusal) return thrown
   const { statusCode = 500, message } = thrown as FastifyError
+  if (statusCode === 413) return new Refusal(413, `the body is larger than ${MAX_BODY_MIB} MiB`)
   if (statusCode === 415) return new Refusal(415, 'the Content-Type must be application/json')
   return statusCode < 500 ? new Refusal(statusCode, message) : new Refusal(500, 'internal error')
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import jsonPatch from 'fast-json-patch'
 import t from 'tap'
-import { TrialExceeded } from '#dist/engine/review.js'
 import { load, pod, policy, review, workload } from '../support/inline-policies.js'
 
 const RUNS = { seed: 20, numRuns: 300 }
@@ -130,15 +129,3 @@ holds(t, 'dry-run changes nothing and reports what enforce does', ({ object, ...
 holds(t, 'an unchanged object is never denied', ({ object, state }) =>
   review(enforce, object, { oldObject: object, state }).findings.every(({ outcome }) => outcome !== 'denied'),
 )
-
-holds(t, 'a trial gives the whole verdict or none', ({ object, ...options }) => {
-  const whole = review(enforce, object, options)
-  return [1, 150, 400, 1000].every((trialSteps) => {
-    try {
-      const { findings, errors } = review(enforce, object, { ...options, trialSteps })
-      return summary(findings) === summary(whole.findings) && errors.length === 0
-    } catch (thrown) {
-      return thrown instanceof TrialExceeded
-    }
-  })
-})

@@ -1,4 +1,4 @@
-import { BudgetExhausted, type Meter } from '../cel/meter.js'
+import { BudgetExhausted } from '../cel/meter.js'
 import type { Result } from '../cel/values.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
@@ -39,10 +39,8 @@ export class RuleResult implements RuleListener {
   }
 }
 
-export class TrialExceeded extends Error {}
-
 /** One request on its way through the rules: its budget, and what has been found so far. */
-export class Review {
+export class Evaluation {
   readonly findings: Finding[] = []
   readonly skipped: Skip[] = []
   readonly errors: RuleError[] = []
@@ -59,15 +57,14 @@ export class Review {
     private readonly policies: PolicySet,
     private readonly view: ClusterView,
     private readonly now: number,
-    private readonly trial: Meter,
   ) {
     this.inDryRunNamespace = policies.isDryRunNamespace(request.namespace)
   }
 
-  /** The same request with the stored object in its place, and a new budget. The trial covers both. */
-  ofOldObject(): Review {
+  /** The same request with the stored object in its place, and a new budget. */
+  ofOldObject(): Evaluation {
     const request = { ...this.request, object: this.request.oldObject }
-    return new Review(request, this.kind, this.policies, this.view, this.now, this.trial)
+    return new Evaluation(request, this.kind, this.policies, this.view, this.now)
   }
 
   isDryRun(rule: Rule): boolean {
@@ -135,15 +132,11 @@ export class Review {
   }
 
   private allow(frame: Frame): number {
-    const share = Math.max(RESERVED_STEPS_PER_RULE, Math.min(STEPS_PER_RULE, this.remainingSteps))
-    return (frame.remainingSteps = Math.min(share, this.trial.remainingSteps))
+    return (frame.remainingSteps = Math.max(RESERVED_STEPS_PER_RULE, Math.min(STEPS_PER_RULE, this.remainingSteps)))
   }
 
   private charge(frame: Frame, allowance: number): void {
-    const spent = allowance - Math.max(frame.remainingSteps, 0)
-    this.remainingSteps -= spent
-    this.trial.remainingSteps -= spent
-    if (this.trial.remainingSteps <= 0) throw new TrialExceeded()
+    this.remainingSteps -= allowance - Math.max(frame.remainingSteps, 0)
   }
 
   private frameFor(object: KubeObject | null): Frame {

@@ -1,6 +1,5 @@
 import { evaluate } from '../engine/evaluate.js'
 import type { Verdict } from '../engine/finding.js'
-import { TrialExceeded } from '../engine/review.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { PolicySet } from '../policy/policy-set.js'
@@ -9,7 +8,7 @@ import { parseBoundedJson } from './bounded-json.js'
 import { logDecision } from './decision-log.js'
 import { decisionOf, type Decision } from './decision.js'
 import { Refusal } from './refusal.js'
-import { buildResponse } from './response.js'
+import { buildResponse, type AnsweredReview } from './response.js'
 import type { Stage } from './stage.js'
 import type { Telemetry } from './telemetry.js'
 
@@ -19,27 +18,26 @@ export interface InForce {
   readonly view: ClusterView
 }
 
-/** From the bytes of an AdmissionReview to the JSON of its answer. Throws `Refusal` or `TrialExceeded` instead. */
-export function review(
+/** From the bytes of an AdmissionReview to its answer. Throws `Refusal` instead. */
+export function answerReview(
   body: Buffer,
-  { stage, trialSteps }: { stage: Stage; trialSteps: number | undefined },
+  stage: Stage,
   { policies, view }: InForce,
   { log, metrics }: Telemetry,
-): string {
+): AnsweredReview {
   const started = performance.now()
   const request = readAdmissionReview(parseBoundedJson(body))
-  const conclude = (verdict: Verdict, decision: Decision): string => {
-    const answer = JSON.stringify(buildResponse(request.uid, stage, verdict))
+  const conclude = (verdict: Verdict, decision: Decision): AnsweredReview => {
+    const answer = buildResponse(request.uid, stage, verdict)
     const decided = { stage, request, verdict, decision, milliseconds: performance.now() - started }
     metrics.countReview(decided)
     logDecision(log, decided)
     return answer
   }
   try {
-    const verdict = evaluate(request, policies, view, { stage, now: Date.now(), trialSteps })
+    const verdict = evaluate(request, policies, view, { stage, now: Date.now() })
     return conclude(verdict, decisionOf(verdict))
   } catch (error) {
-    if (error instanceof TrialExceeded) throw error
     const answer = conclude(crashVerdict(request, error), 'error')
     // Dry-run must never stand in a request's way. Otherwise the operator's failurePolicy decides.
     if (isAllDryRun(policies, request)) return answer
