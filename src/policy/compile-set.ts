@@ -13,6 +13,7 @@ import { Faults } from './source/faults.js'
 import { Library } from './compile/library.js'
 import { compileNativePolicies, type NativePolicies } from './native/compile.js'
 import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
+import { selectionByTarget } from './selection.js'
 import { Uses } from './compile/uses.js'
 
 export interface ParamsOverride {
@@ -63,6 +64,7 @@ export function compileSet(documents: Documents, config: Config, override?: Para
     exemptions,
     notices: [...native.notices, ...suspicions, ...expiredNotices(exemptions, config.site.at('exemptions'))],
     slotCount: slots.count,
+    selectionFor: selectionByTarget(policies, kinds.all()),
     isDryRunNamespace: (namespace) => namespace !== '' && matchesAny(dryRunNamespaces, namespace),
   }
 }

@@ -8,6 +8,7 @@ import { isTestFile, testFilesIn, type PolicySources } from '../policy/source/fi
 import { needsOf, PolicyFiles } from '../policy/load.js'
 import type { Policy, PolicySet, Rule } from '../policy/policy-set.js'
 import { parsePolicyDocuments, readSourceText } from '../policy/source/policy-document.js'
+import { selectionByTarget } from '../policy/selection.js'
 import { validate } from '../policy/source/validate.js'
 import { Case } from './case.js'
 import { testFormat } from './format.js'
@@ -87,7 +88,8 @@ function readCases(file: string, stateByFile: Map<string, KubeObject[]>): Case[]
 
 function only(names: readonly string[], set: PolicySet): PolicySet {
   const policies = set.policies.filter(({ name }) => names.includes(name))
-  return { ...set, policies, needs: needsOf(policies.flatMap(({ rules }) => rules)) }
+  const selectionFor = selectionByTarget(policies, [])
+  return { ...set, policies, selectionFor, needs: needsOf(policies.flatMap(({ rules }) => rules)) }
 }
 
 function gapsIn(policies: readonly Policy[], results: readonly CaseResult[]): Gap[] {
