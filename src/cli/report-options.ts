@@ -27,10 +27,15 @@ export interface ReportOptions {
   readonly failOn: FailOn
 }
 
-export function addReportOptions(command: Command): Command {
+/** `ownFormats` are those that the command prints by itself, with what each prints. */
+export function addReportOptions(command: Command, ownFormats: Readonly<Record<string, string>> = {}): Command {
+  const formats = Object.keys({ ...RENDERERS, ...ownFormats })
+  const remarks = Object.entries(ownFormats).map(([format, what]) => `; ${format} prints ${what}`)
   return command
     .addOption(
-      new Option('-o, --output <format>', 'how to print the report').choices(Object.keys(RENDERERS)).default('text'),
+      new Option('-o, --output <format>', `how to print the report${remarks.join('')}`)
+        .choices(formats)
+        .default('text'),
     )
     .addOption(
       new Option('--fail-on <level>', 'the mildest finding that makes the exit code 1')
@@ -40,11 +45,15 @@ export function addReportOptions(command: Command): Command {
 }
 
 /** Prints the report and sets the exit code. Errors also go to standard error, for when the report goes to a file. */
-export async function printReport(report: Report, { output, failOn }: ReportOptions): Promise<void> {
+export async function printReport(
+  report: Report,
+  { output, failOn }: ReportOptions,
+  stream: NodeJS.WriteStream = process.stdout,
+): Promise<void> {
   const render = await RENDERERS[output]()
   const errors = errorTexts(report)
   if (errors.length > 0) process.stderr.write(`${errors.join('\n\n')}\n\n`)
-  process.stdout.write(render(report, { colour: wantsColour(), failOn, version: packageVersion() }))
+  stream.write(render(report, { colour: wantsColour(stream), failOn, version: packageVersion() }))
   if (problemsOf(report).some(({ ignored }) => !ignored)) process.exitCode = ExitCode.badInput
   else process.exitCode = findingsOf(report).some((finding) => fails(finding, failOn)) ? ExitCode.fault : ExitCode.ok
 }
@@ -57,8 +66,8 @@ function errorTexts(report: Report): string[] {
   return [...(report.inputErrors ?? []).map(formatInputError), ...ruleErrors]
 }
 
-function wantsColour(): boolean {
-  return process.stdout.isTTY && process.env.TERM !== 'dumb' && (process.env.NO_COLOR ?? '') === ''
+function wantsColour(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env.TERM !== 'dumb' && (process.env.NO_COLOR ?? '') === ''
 }
 
 function packageVersion(): string {
