@@ -25,6 +25,7 @@ const expectation = z.strictObject({
   outcome: z.enum(['denied', 'patched', 'warned', 'noted']).optional(),
   field: z.string().optional(),
   value: anyValue.optional(),
+  append: anyValue.optional().describe('The element that the rule appends.'),
   message: z.string().optional().describe('A part of the message.'),
   fix: z.string().optional().describe('A part of the fix.'),
   symptom: z.string().optional().describe('A part of the symptom.'),
