@@ -2,12 +2,13 @@ import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { KubeObject } from '../kube/object.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
+import { attribution, isAddition } from './additions.js'
 import type { Verdict } from './finding.js'
 import { judge } from './judge.js'
-import { mutate } from './mutate.js'
+import { mutate, type Mutated } from './mutate.js'
 import { OldFaults } from './old-faults.js'
-import { Evaluation } from './evaluation.js'
-import { kindOf, selectRules } from './rule-selection.js'
+import { Evaluation, type Fate, type Subject } from './evaluation.js'
+import { Prospect } from './prospect.js'
 
 export interface EvaluationOptions {
   /** The webhook being called. `both` is one after the other, as the API server calls them. */
@@ -16,6 +17,8 @@ export interface EvaluationOptions {
   readonly now: number
 }
 
+type Applied = Pick<Mutated, 'mutations'> & { readonly object: KubeObject | null }
+
 /** The one judgement behind `serve`, `check`, `scan` and `test`. Pure, and it never throws for a broken rule. */
 export function evaluate(
   request: AdmissionRequest,
@@ -23,38 +26,48 @@ export function evaluate(
   view: ClusterView,
   { stage, now }: EvaluationOptions,
 ): Verdict {
-  const { groups, mutating } = selectRules(request, policies, now)
-  const evaluation = new Evaluation(request, kindOf(request, policies), policies, view, now)
+  const evaluation = new Evaluation(request, policies, view, now)
+  const { groups, mutating } = evaluation.selection
+  const isEnforced = (rule: Rule): boolean => !evaluation.isDryRun(rule)
   const broken: Rule[] = []
 
-  const applyMutations = (chosen: readonly Rule[], original: KubeObject | null): KubeObject | null => {
-    if (original === null || chosen.length === 0) return original
+  const applyMutations = (chosen: readonly Rule[], original: KubeObject | null): Applied => {
+    if (original === null || chosen.length === 0) return { object: original, mutations: [] }
     const mutated = mutate(evaluation, chosen, original)
     for (const [rule, reason] of mutated.broken) {
       broken.push(rule)
       evaluation.addError(rule, reason)
     }
+    const additions = mutated.mutations.filter(isAddition)
     for (const { rule, hit, operation } of mutated.mutations) {
-      if (evaluation.isDryRun(rule)) evaluation.addFinding(rule, hit, { outcome: 'warned', wouldBe: 'patched' })
-      else evaluation.addFinding(rule, hit, { outcome: 'patched', patch: operation })
+      const fate: Fate = isEnforced(rule)
+        ? { outcome: 'patched', patch: operation }
+        : { outcome: 'warned', wouldBe: 'patched' }
+      evaluation.addFinding(rule, hit, { ...fate, ...attribution(additions, original, hit.path) })
     }
-    return mutated.object
+    return mutated
   }
 
-  const enforced = stage === 'validate' ? [] : mutating.filter((rule) => !evaluation.isDryRun(rule))
-  const object = applyMutations(enforced, request.object)
+  const { object, mutations } = applyMutations(stage === 'validate' ? [] : mutating.filter(isEnforced), request.object)
 
-  if (stage !== 'mutate') {
-    // Dry-run rules judge the object that enforcing would have made. Enforced rules must see the real one.
+  if (stage !== 'mutate' && groups.length > 0) {
+    // Dry-run rules judge what enforcing would have made. Enforced rules must see the real object.
     const imagined = applyMutations(
-      mutating.filter((rule) => evaluation.isDryRun(rule)),
+      mutating.filter((rule) => !isEnforced(rule)),
       object,
     )
-    const oldFaults = new OldFaults(evaluation, groups)
-    for (const { guard, rules } of groups) {
-      if (imagined === object && !evaluation.mayFire(guard, object)) continue
-      for (const rule of rules)
-        if (!broken.includes(rule)) judge(evaluation, rule, evaluation.isDryRun(rule) ? imagined : object, oldFaults)
+    let real: Prospect | undefined
+    let ifEnforced: Prospect | undefined
+    const prospectFor = (rule: Rule): Prospect =>
+      isEnforced(rule)
+        ? (real ??= new Prospect(evaluation, object, mutations, isEnforced))
+        : (ifEnforced ??= new Prospect(evaluation, imagined.object, [...mutations, ...imagined.mutations], () => true))
+    const subjectFor = (rule: Rule): Subject => prospectFor(rule).subjectFor(rule)
+    const oldFaults = new OldFaults(evaluation, prospectFor)
+    for (const group of groups) {
+      for (const rule of evaluation.candidatesIn(group, subjectFor)) {
+        if (!broken.includes(rule)) judge(evaluation, rule, prospectFor(rule), oldFaults)
+      }
     }
   }
   return { findings: evaluation.findings, skipped: evaluation.skipped, errors: evaluation.errors, object }

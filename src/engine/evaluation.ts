@@ -4,10 +4,18 @@ import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { formatPath } from '../kube/field-path.js'
 import type { Kind } from '../kube/kinds.js'
-import { stringAt, type KubeObject } from '../kube/object.js'
+import { stringAt } from '../kube/object.js'
 import { RESERVED_STEPS_PER_RULE, STEPS_PER_REQUEST, STEPS_PER_RULE } from '../policy/budget.js'
-import type { Frame, Hit, PolicySet, Rule, RuleListener } from '../policy/policy-set.js'
+import type { Frame, Hit, PolicySet, Rule, RuleGroup, RuleListener, Selection } from '../policy/policy-set.js'
 import type { Encounter, Finding, RuleError, Skip } from './finding.js'
+import { hasElement } from './list-elements.js'
+import { kindOf, selectRules } from './rule-selection.js'
+
+/** What a rule is given as `object` and `oldObject`. */
+export type Subject = Pick<AdmissionRequest, 'object' | 'oldObject'>
+
+/** What admission does with a hit, and why. */
+export type Fate = Pick<Finding, 'outcome' | 'wouldBe' | 'softened' | 'sparedByDefault' | 'pods' | 'patch' | 'addedBy'>
 
 /** What one rule made of one object. Of several errors or unknowns, the first stands for all. */
 export class RuleResult implements RuleListener {
@@ -41,6 +49,8 @@ export class RuleResult implements RuleListener {
 
 /** One request on its way through the rules: its budget, and what has been found so far. */
 export class Evaluation {
+  readonly kind: Kind
+  readonly selection: Selection
   readonly findings: Finding[] = []
   readonly skipped: Skip[] = []
   readonly errors: RuleError[] = []
@@ -53,28 +63,39 @@ export class Evaluation {
 
   constructor(
     readonly request: AdmissionRequest,
-    readonly kind: Kind,
     private readonly policies: PolicySet,
     private readonly view: ClusterView,
     private readonly now: number,
   ) {
+    this.kind = kindOf(request, policies)
+    this.selection = selectRules(request, policies, now)
     this.inDryRunNamespace = policies.isDryRunNamespace(request.namespace)
   }
 
-  /** The same request with the stored object in its place, and a new budget. */
-  ofOldObject(): Evaluation {
-    const request = { ...this.request, object: this.request.oldObject }
-    return new Evaluation(request, this.kind, this.policies, this.view, this.now)
+  /** Of another request to the same policies and cluster, with a budget of its own. */
+  of(request: AdmissionRequest): Evaluation {
+    return new Evaluation(request, this.policies, this.view, this.now)
   }
 
   isDryRun(rule: Rule): boolean {
     return this.inDryRunNamespace || rule.mode === 'dry-run'
   }
 
-  /** False if no rule with this guard can find anything. A guard that fails is left for its rules to report. */
-  mayFire(guard: Rule['guard'], object: KubeObject | null): boolean {
+  /** The rules of a group that its guard does not rule out. It is asked once for rules that see the same objects. */
+  candidatesIn({ guard, rules }: RuleGroup, subjectFor: (rule: Rule) => Subject): Rule[] {
+    let asked: Subject | undefined
+    let mayFire = true
+    return rules.filter((rule) => {
+      const subject = subjectFor(rule)
+      if (subject !== asked) mayFire = this.mayFire(guard, (asked = subject))
+      return mayFire
+    })
+  }
+
+  /** A guard that fails is left for its rules to report. */
+  private mayFire(guard: Rule['guard'], subject: Subject): boolean {
     if (guard === undefined) return true
-    const frame = this.frameFor(object)
+    const frame = this.frameFor(subject)
     const allowance = this.allow(frame)
     try {
       return guard(frame)
@@ -85,9 +106,9 @@ export class Evaluation {
     }
   }
 
-  /** Runs a rule as if the request were for this object. Undefined if the rule has nothing to say. */
-  run(rule: Rule, object: KubeObject | null): RuleResult | undefined {
-    const frame = this.frameFor(object)
+  /** Runs a rule as if the request were for these objects. Undefined if the rule has nothing to say. */
+  run(rule: Rule, subject: Subject): RuleResult | undefined {
+    const frame = this.frameFor(subject)
     const allowance = this.allow(frame)
     const result = this.blankResult
     try {
@@ -98,7 +119,9 @@ export class Evaluation {
     this.charge(frame, allowance)
     if (result.isQuiet()) return undefined
     this.blankResult = new RuleResult()
-    result.hits = result.hits.map((hit) => softenedByDoubt(hit, rule))
+    result.hits = result.hits
+      .filter(({ path, append }) => append === undefined || !hasElement(subject.object, this.kind, path, append))
+      .map((hit) => softenedByDoubt(hit, rule))
     if (result.hits.length > 1) result.hits = distinct(result.hits)
     return result
   }
@@ -114,7 +137,7 @@ export class Evaluation {
     }
   }
 
-  addFinding(rule: Rule, hit: Hit, fate: Pick<Finding, 'outcome' | 'wouldBe' | 'softened' | 'patch'>): void {
+  addFinding(rule: Rule, hit: Hit, fate: Fate): void {
     const { action = rule.action, ...details } = hit
     const { consequence } = rule
     this.findings.push({
@@ -139,11 +162,12 @@ export class Evaluation {
     this.remainingSteps -= allowance - Math.max(frame.remainingSteps, 0)
   }
 
-  private frameFor(object: KubeObject | null): Frame {
-    if (this.current?.request.object === object) return this.current
-    this.current = this.frames.find(({ request }) => request.object === object)
+  private frameFor({ object, oldObject }: Subject): Frame {
+    const isSame = (other: Subject): boolean => other.object === object && other.oldObject === oldObject
+    if (this.current !== undefined && isSame(this.current.request)) return this.current
+    this.current = this.frames.find(({ request }) => isSame(request))
     if (this.current !== undefined) return this.current
-    const request = object === this.request.object ? this.request : { ...this.request, object }
+    const request = isSame(this.request) ? this.request : { ...this.request, object, oldObject }
     const slots = new Array<Result | undefined>(this.policies.slotCount)
     this.current = { request, kind: this.kind, view: this.view, now: this.now, slots, remainingSteps: 0 }
     this.frames.push(this.current)
@@ -159,7 +183,7 @@ function softenedByDoubt({ doubt, ...hit }: Hit, { action }: Rule): Hit {
 
 /** A rule that does not read one of its loops says the same thing for each element. */
 function distinct(hits: readonly Hit[]): Hit[] {
-  const key = ({ path, message, value, action, auditAnnotation }: Hit): string =>
-    JSON.stringify([path, message, value, action, auditAnnotation])
+  const key = ({ path, message, value, append, action, auditAnnotation }: Hit): string =>
+    JSON.stringify([path, message, value, append, action, auditAnnotation])
   return [...new Map(hits.map((hit) => [key(hit), hit])).values()]
 }

@@ -29,6 +29,12 @@ export interface Finding extends Encounter {
   readonly wouldBe?: 'denied' | 'patched'
   /** Why a `deny` or `mutate` rule only warns here. */
   readonly softened?: 'existing' | 'maybe-existing' | 'terminating' | 'template' | 'not-patched'
+  /** The fault is `existing`, and the rule's author has not said whether it should be spared. */
+  readonly sparedByDefault?: true
+  /** What becomes of the Pods of a `template`. */
+  readonly pods?: 'patched' | 'would-be-patched' | 'unpatched'
+  /** The `policy/rule` whose patch brings the field into the object, or into its Pods. */
+  readonly addedBy?: string
   readonly path: FieldPath
   /** The path as people write it. */
   readonly field: string
@@ -38,6 +44,10 @@ export interface Finding extends Encounter {
   readonly consequence: string
   /** What belongs in the field. */
   readonly value?: Json
+  /** What the value adds, if it is a list or a map that keeps all that the field has. */
+  readonly gain?: Json
+  /** In place of a value: the element that belongs in the list at the field. */
+  readonly append?: Json
   /** Only where the outcome is `patched`. The patches of a verdict apply in the order of its findings. */
   readonly patch?: PatchOperation
   readonly auditAnnotation?: Hit['auditAnnotation']

@@ -1,9 +1,10 @@
 // What runs keeps running: an UPDATE is denied only for faults that the stored object does not have.
 import type { FieldPath } from '../kube/field-path.js'
 import { child, isJsonList, stringAt, valueAt, type Json, type KubeObject } from '../kube/object.js'
-import { mayDeny, type Hit, type Rule, type RuleGroup } from '../policy/policy-set.js'
+import { mayDeny, type Hit, type Rule } from '../policy/policy-set.js'
 import type { Finding } from './finding.js'
-import type { Evaluation, RuleResult } from './evaluation.js'
+import type { Evaluation, RuleResult, Subject } from './evaluation.js'
+import type { Prospect } from './prospect.js'
 
 type Sparing = (hit: Hit) => Finding['softened']
 
@@ -12,15 +13,15 @@ export class OldFaults {
 
   constructor(
     private readonly evaluation: Evaluation,
-    private readonly groups: readonly RuleGroup[],
+    private readonly prospectFor: (rule: Rule) => Prospect,
   ) {}
 
   /** Tells why each of a rule's denials, asked in turn, is only a warning. Each old fault excuses one new one. */
-  sparing(rule: Rule, object: KubeObject | null): Sparing {
-    const { oldObject } = this.evaluation.request
+  sparing(rule: Rule): Sparing {
+    const { object, oldObject } = this.prospectFor(rule)
+    const isTerminating = [object, oldObject].some((one) => stringAt(one, 'metadata', 'deletionTimestamp') !== '')
+    if (isTerminating && rule.sparesTerminating === true) return () => 'terminating'
     if (!rule.sparesExisting) return () => undefined
-    if ([object, oldObject].some((one) => stringAt(one, 'metadata', 'deletionTimestamp') !== ''))
-      return () => 'terminating'
     const old = oldObject === null ? undefined : (this.results ??= this.judgeOldObject()).get(rule)
     if (old === undefined) return () => undefined
 
@@ -37,22 +38,23 @@ export class OldFaults {
 
   /** With a budget of its own, spent in the same order, so that the same content runs out of it at the same point. */
   private judgeOldObject(): Map<Rule, RuleResult | undefined> {
-    const evaluation = this.evaluation.ofOldObject()
-    const { object } = evaluation.request
+    const evaluation = this.evaluation.of(this.evaluation.request)
+    const subjectFor = (rule: Rule): Subject => this.prospectFor(rule).unchanged
     const results = new Map<Rule, RuleResult | undefined>()
-    for (const { guard, rules } of this.groups) {
-      const denying = rules.filter(mayDeny)
-      if (denying.length === 0 || !evaluation.mayFire(guard, object)) continue
-      for (const rule of denying) results.set(rule, evaluation.run(rule, object))
+    for (const { guard, rules } of evaluation.selection.groups) {
+      for (const rule of evaluation.candidatesIn({ guard, rules: rules.filter(mayDeny) }, subjectFor)) {
+        results.set(rule, evaluation.run(rule, subjectFor(rule)))
+      }
     }
     return results
   }
 }
 
 /** Without list indices, so that reordering containers or paths makes no new fault. */
-function faultKey(object: KubeObject | null, { path }: Hit): string {
+function faultKey(object: KubeObject | null, { path, append }: Hit): string {
   const value = valueAt(object, path)
-  return JSON.stringify([path.filter((step) => typeof step === 'string'), typeof value === 'object' ? null : value])
+  const field = path.filter((step) => typeof step === 'string')
+  return JSON.stringify([field, typeof value === 'object' ? null : value, append])
 }
 
 /** Where a rule did not get through the old object, a fault is plainly new only if its field holds something new. */

@@ -2,13 +2,7 @@ import type { AdmissionRequest } from '../kube/admission-request.js'
 import { defineKind, type Kind } from '../kube/kinds.js'
 import type { PolicySet, Selection } from '../policy/policy-set.js'
 import { selectionOf } from '../policy/selection.js'
-
-const WORKLOAD_CONTROLLERS = new Set([
-  'system:kube-controller-manager',
-  ...['cronjob', 'daemon-set', 'deployment', 'job', 'replicaset', 'replication', 'statefulset'].map(
-    (controller) => `system:serviceaccount:kube-system:${controller}-controller`,
-  ),
-])
+import { CONTROLLER_USERS } from './template-pod.js'
 
 /** The rules that have a say in this request. */
 export function selectRules(request: AdmissionRequest, policies: PolicySet, now: number): Selection {
@@ -17,7 +11,7 @@ export function selectRules(request: AdmissionRequest, policies: PolicySet, now:
   const selection = policies.selectionFor({ operation, resource, subResource, kind })
   let { rules } = selection
   // Told by the user, since anyone can write ownerReferences.
-  if (WORKLOAD_CONTROLLERS.has(request.userInfo.username)) {
+  if (CONTROLLER_USERS.has(request.userInfo.username)) {
     rules = rules.filter((rule) => !rule.sparesControllerMade || (kind.id === 'Pod' && rule.action === 'mutate'))
   }
   for (const exemption of policies.exemptions) {

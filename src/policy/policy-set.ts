@@ -31,6 +31,10 @@ export interface Hit {
   readonly fix: string
   readonly symptom: string
   readonly value?: Json
+  /** What the value adds, if it is a list or a map that keeps all that the field has. */
+  readonly gain?: Json
+  /** In place of a value: the element that belongs in the list at the path. */
+  readonly append?: Json
   /** In place of the rule's: a native binding may both deny and audit. */
   readonly action?: 'deny' | 'warn' | 'note'
   /** Why the rule may be wrong about this place; empty or absent if it is certain. */
@@ -65,8 +69,12 @@ export interface Rule {
   readonly formsOf?: (text: 'fix' | 'symptom') => string[]
   /** What a failure of the rule does to the request; `warn` admits it, and `ignore` lets a check pass as well. */
   readonly onError: 'ignore' | 'warn' | 'deny'
-  /** No denial for a terminating object, or for a fault that the old object has too. */
+  /** No denial for a fault that the old object has too. */
   readonly sparesExisting: boolean
+  /** It is an author's, and says nothing of `existing`, so its author may not know that there is a choice. */
+  readonly sparesByDefault?: boolean
+  /** No denial for an object that is being deleted, whose finalizers could then not be removed. */
+  readonly sparesTerminating?: boolean
   /** Not run on what Kubernetes' controllers make from a workload, except to patch a Pod. */
   readonly sparesControllerMade: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */

@@ -36,6 +36,7 @@ function findingJson(finding: PlacedFinding): object {
     symptom,
     fix,
     value,
+    append: finding.append,
     ...place(finding.position),
   }
 }

@@ -1,8 +1,10 @@
 import { formatPosition } from '../manifests/input-error.js'
+import type { Difference } from '../testing/compare.js'
 import type { CaseResult } from '../testing/run-case.js'
 import type { Gap, TestRun } from '../testing/run-tests.js'
 import { formatInputError } from './input-errors.js'
 import { printable } from './printable.js'
+import { softeningRemark } from './wording.js'
 
 const GAP_WORDING = { firing: 'no case fires it', quiet: 'no case leaves it quiet' }
 
@@ -34,9 +36,16 @@ function formatFailure({ case: { spec, site }, differences, errors }: CaseResult
   const lines = [
     `FAIL ${formatPosition(site.position)}: ${spec.name}`,
     ...errors.map((error) => `  ! ${error}`),
-    ...differences.map(({ sign, text }) => `  ${sign} ${sign === '-' ? 'expected' : 'got     '} ${text}`),
+    ...differences.flatMap(differenceLines),
   ]
   return lines.map(printable).join('\n')
+}
+
+function differenceLines({ sign, text, finding }: Difference): string[] {
+  const line = `  ${sign} ${sign === '-' ? 'expected' : 'got     '} ${text}`
+  if (finding?.softened === undefined) return [line]
+  // Its author is reading, so the advice is given even where the rule has made its choice.
+  return [line, `             ${softeningRemark({ ...finding, sparedByDefault: true })}`]
 }
 
 function formatGap({ rule, missing }: Gap): string {

@@ -60,10 +60,11 @@ function excerptLines(position: SourcePosition | undefined, outcome: Outcome, pa
 }
 
 function fixLine({ finding, obstacle }: FixAttempt, paint: Paint): string {
-  const { position, field, value } = finding
+  const { position, field, value, append } = finding
   const place =
     position === undefined ? field : `${formatPosition({ file: position.file, line: position.line })}  ${field}`
+  const change = append === undefined ? `is now ${JSON.stringify(value)}` : `now has ${JSON.stringify(append)}`
   return obstacle === undefined
-    ? `${paint('patched', 'fixed:')} ${printable(`${place} is now ${JSON.stringify(value)}`)}`
+    ? `${paint('patched', 'fixed:')} ${printable(`${place} ${change}`)}`
     : `${paint('warned', 'not fixed:')} ${printable(`${place}: ${obstacle}`)}`
 }

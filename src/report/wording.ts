@@ -25,9 +25,48 @@ export function explanation(finding: Finding): string[] {
   return remark === undefined ? lines : [...lines, remark]
 }
 
-export function outcomeRemark({ outcome, wouldBe }: Finding): string | undefined {
-  if (wouldBe !== undefined) return `Dry-run: when enforced, the object would be ${wouldBe}.`
-  return outcome === 'patched' ? 'The webhook makes this change when the object is created.' : undefined
+/** What admission does with the finding, where its outcome does not say it all. */
+export function outcomeRemark(finding: Finding): string | undefined {
+  const { outcome, wouldBe } = finding
+  const remarks = [additionRemark(finding), softeningRemark(finding)]
+  if (wouldBe === 'denied') remarks.push('Dry-run: when enforced, the object would be denied.')
+  if (wouldBe === 'patched') remarks.push(`Dry-run: when enforced, the object would be patched ${changeOf(finding)}.`)
+  if (outcome === 'patched') remarks.push(`When the object is created, it is patched ${changeOf(finding)}.`)
+  return remarks.filter(Boolean).join(' ') || undefined
+}
+
+/** Completes "patched". `shorten` is given the JSON. */
+export function changeOf({ value = null, gain, append }: Finding, shorten = (json: string) => json): string {
+  const added = append ?? gain
+  return `${added === undefined ? 'to' : 'to add'} ${shorten(JSON.stringify(added ?? value))}`
+}
+
+/** Without this, a reader would look for the field in the manifest in vain. */
+export function additionRemark({ addedBy }: Finding): string {
+  return addedBy === undefined ? '' : `This field comes from the patch of ${addedBy}.`
+}
+
+/** Why a `deny` or `mutate` rule only warns. */
+export function softeningRemark(finding: Finding, shorten?: (json: string) => string): string {
+  const advice = finding.sparedByDefault ? ' With "existing: judge" the rule would deny it.' : ''
+  switch (finding.softened) {
+    case 'existing':
+      // Not "allowed": the request may still be denied for another fault.
+      return `Tolerated only because the object already had this fault.${advice}`
+    case 'maybe-existing':
+      return `Tolerated only because the rule could not be run on the stored object, which may have this fault too.${advice}`
+    case 'terminating':
+      return 'Tolerated only because the object is being deleted.'
+    case 'template':
+      if (finding.pods === 'unpatched') return 'The template is left as it is, and this rule will not patch its Pods.'
+      return finding.pods === 'would-be-patched'
+        ? `Dry-run: the template is left as it is, but its Pods would be patched ${changeOf(finding, shorten)}.`
+        : `The template is left as it is, but its Pods will be patched ${changeOf(finding, shorten)}.`
+    case 'not-patched':
+      return 'Not patched on this request.'
+    case undefined:
+      return ''
+  }
 }
 
 /** The object, the field and the explanation, for formats that show one block of text beside a line. */

@@ -11,6 +11,8 @@ import type { Expectation } from './format.js'
 export interface Difference {
   readonly sign: '-' | '+'
   readonly text: string
+  /** The finding whose outcome was not expected. */
+  readonly finding?: Finding
 }
 
 const PARTIAL_KEYS = ['message', 'fix', 'symptom'] as const
@@ -72,17 +74,18 @@ function compareFindings(expected: readonly Expectation[], findings: readonly Fi
     unclaimed.delete(near)
     return mismatchedKeys(expectation, near).flatMap((key) => [
       { sign: '-', text: `${rule} ${key}: ${show(expectation[key])}` },
-      { sign: '+', text: `${rule} ${key}: ${show(near[key])}` },
+      { sign: '+', text: `${rule} ${key}: ${show(near[key])}`, ...(key === 'outcome' && { finding: near }) },
     ])
   })
-  for (const { rule, outcome, field, message } of unclaimed) {
-    differences.push({ sign: '+', text: `${rule} ${outcome}${field && ` at ${field}`}: ${message}` })
+  for (const finding of unclaimed) {
+    const { rule, outcome, field, message } = finding
+    differences.push({ sign: '+', text: `${rule} ${outcome}${field && ` at ${field}`}: ${message}`, finding })
   }
   return differences
 }
 
 function mismatchedKeys(expectation: Expectation, finding: Finding): (keyof Expectation)[] {
-  const exact = (['rule', 'outcome', 'field', 'value'] as const).filter((key) => {
+  const exact = (['rule', 'outcome', 'field', 'value', 'append'] as const).filter((key) => {
     const wanted = expectation[key]
     return wanted !== undefined && !equals(wanted, finding[key] ?? null)
   })

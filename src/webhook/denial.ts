@@ -1,4 +1,5 @@
 import type { Finding } from '../engine/finding.js'
+import { additionRemark } from '../report/wording.js'
 import {
   MAX_FIX_LENGTH,
   MAX_NAME_LENGTH,
@@ -29,9 +30,11 @@ export function denialMessage(first: Finding, denials: readonly Finding[]): stri
   return `\n${paragraphs.join('\n\n')}`
 }
 
-function paragraph({ field, policy, message, symptom, fix }: Finding): string {
+function paragraph(finding: Finding): string {
+  const { field, policy, message, symptom, fix, addedBy } = finding
   const place = field === '' ? '' : `${oneLine(field, MAX_NAME_LENGTH)}  `
   const lines = [`  ${place}[${oneLine(policy, MAX_NAME_LENGTH)}]`, `    ${oneLine(message, MAX_TEXT_LENGTH)}`]
+  if (addedBy !== undefined) lines.push(`    ${additionRemark(finding)}`)
   if (symptom !== '') lines.push(`    You would see: ${sentence(oneLine(symptom, MAX_TEXT_LENGTH))}`)
   if (fix !== '') lines.push(`    Fix: ${oneLine(fix, MAX_FIX_LENGTH)}`)
   return lines.join('\n')

@@ -1,4 +1,5 @@
 import type { Encounter, Finding, RuleError, Verdict } from '../engine/finding.js'
+import { additionRemark, changeOf, softeningRemark } from '../report/wording.js'
 import type { Stage } from './stage.js'
 import {
   MAX_FIX_LENGTH,
@@ -18,8 +19,8 @@ const BUDGET: Record<Stage, number> = { mutate: 1024, validate: 3072 }
 // The line that counts what did not fit stays whole even if another webhook's warnings set off that cut.
 const SUMMARY_LENGTH = 256
 
-// Enough for a class name or a short list; the object itself shows the rest.
-const MAX_VALUE_LENGTH = 120
+// Enough for a sidecar while all warnings fit, and else for a toleration. The object itself shows the rest.
+const MAX_VALUE_LENGTH = { roomy: 600, tight: 120 }
 
 /** Patches, warnings and failed rules, as lines that the API server passes on whole. Notes are for `check`. */
 export function warningsOf({ findings, errors }: Verdict, stage: Stage): string[] {
@@ -62,7 +63,7 @@ function fit(items: readonly (Finding | RuleError)[], budget: number, withSympto
 
 function findingLine(finding: Finding, withSymptom: boolean, maxLength: number): string {
   const place = finding.field === '' ? '' : ` ${oneLine(finding.field, MAX_NAME_LENGTH)}`
-  const heading = `${subjectOf(finding)}${place} [${finding.policy}]: ${whatHappened(finding)}`
+  const heading = `${subjectOf(finding)}${place} [${finding.policy}]: ${whatHappened(finding, withSymptom)}`
   const symptom = withSymptom && finding.outcome !== 'patched' ? oneLine(finding.symptom, MAX_TEXT_LENGTH) : ''
   // Message and fix share what the heading leaves, so that a long value in the one cannot push out the other.
   const room = Math.max(maxLength - heading.length - ' Fix: .'.length, SUMMARY_LENGTH)
@@ -72,25 +73,13 @@ function findingLine(finding: Finding, withSymptom: boolean, maxLength: number):
   return oneLine(`${heading}${advice === '' ? message : sentence(message)}${advice}`, maxLength)
 }
 
-function whatHappened({ outcome, wouldBe, softened, value }: Finding): string {
-  const shown = (): string => oneLine(JSON.stringify(value ?? null), MAX_VALUE_LENGTH)
-  if (wouldBe === 'denied') return 'Dry-run: would be denied. '
-  if (wouldBe === 'patched') return `Dry-run: would be patched to ${shown()}. `
-  switch (softened) {
-    case 'existing':
-      // Not "allowed": the request may still be denied for another fault.
-      return 'Tolerated only because the object already had this fault. '
-    case 'maybe-existing':
-      return 'Tolerated only because the rule could not be run on the stored object, which may have this fault too. '
-    case 'terminating':
-      return 'Tolerated only because the object is being deleted. '
-    case 'template':
-      return `The template is left as it is, but its Pods will be patched to ${shown()}. `
-    case 'not-patched':
-      return 'Not patched on this request. '
-    case undefined:
-      return outcome === 'patched' ? `Patched to ${shown()}. ` : ''
-  }
+function whatHappened(finding: Finding, isRoomy: boolean): string {
+  const shorten = (json: string): string => oneLine(json, MAX_VALUE_LENGTH[isRoomy ? 'roomy' : 'tight'])
+  const remarks = [softeningRemark(finding, shorten), additionRemark(finding)]
+  if (finding.wouldBe === 'denied') remarks.unshift('Dry-run: would be denied.')
+  if (finding.wouldBe === 'patched') remarks.unshift(`Dry-run: would be patched ${changeOf(finding, shorten)}.`)
+  if (finding.outcome === 'patched') remarks.unshift(`Patched ${changeOf(finding, shorten)}.`)
+  return remarks.map((remark) => remark && `${remark} `).join('')
 }
 
 function errorLine(error: RuleError, maxLength: number): string {

@@ -3,23 +3,33 @@ import { describe, isAssignable } from '../../cel/check.js'
 import type { Type } from '../../cel/types.js'
 import type { Json } from '../../kube/object.js'
 import { compareWithType, narrowExpectation, type WrongType } from '../../manifests/faults/schema-walk.js'
-import type { CompiledRule } from '../compile/compile-policy.js'
+import { valueKeyOf, type CompiledRule } from '../compile/compile-policy.js'
 import { loneExpression } from '../compile/template.js'
-import type { Site } from '../source/code.js'
+import type { Code, Site } from '../source/code.js'
 import { describeMismatch } from '../source/mismatch.js'
 import type { TypeChecker } from './type-checker.js'
 
-/** Throws if a rule's `value` cannot fit its `field`. */
+/** Throws if a rule's `value` cannot fit its `field`, or its `append` the list there. */
 export function checkFieldAndValue({ field, spec, site, block, kinds }: CompiledRule, checker: TypeChecker): void {
   if (field === undefined) return
   const fieldType = unwrapped(checker.code(field, block.scope, kinds))
-  if (spec.value === undefined || spec.value === null) return
-  const lone = loneExpression(spec.value, site.at('value'))
+  const key = valueKeyOf(spec)
+  const written = spec[key]
+  if (written === undefined || written === null) return
+  const wanted = key === 'append' ? elementTypeOf(fieldType, field) : fieldType
+  const lone = loneExpression(written, site.at(key))
   const fault =
     lone === undefined
-      ? valueFault(spec.value, fieldType, site.at('value'))
-      : typeFault(unwrapped(checker.code(lone, block.scope, kinds)), fieldType)
-  if (fault !== undefined) throw site.at('value').error(fault)
+      ? valueFault(written, wanted, site.at(key))
+      : typeFault(unwrapped(checker.code(lone, block.scope, kinds)), wanted)
+  if (fault === undefined) return
+  throw site.at(key).error(key === 'append' ? `This must be one element of the list. ${fault}` : fault)
+}
+
+function elementTypeOf(listType: Type, field: Code): Type {
+  if (listType.kind === 'list') return listType.element
+  if (listType.kind === 'dyn') return listType
+  throw field.error(`"append" adds to a list, but this field holds ${describe(listType)}. Set it with "value".`)
 }
 
 function typeFault(valueType: Type, fieldType: Type): string | undefined {

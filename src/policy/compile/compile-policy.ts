@@ -3,7 +3,7 @@ import { Failure } from '../../cel/values.js'
 import { resourceRuleFor } from '../../kube/admission-request.js'
 import { EPHEMERAL_RESOURCE_RULE, EPHEMERAL_SUBRESOURCE } from '../../kube/ephemeral-containers.js'
 import type { Kind } from '../../kube/kinds.js'
-import type { JsonObject } from '../../kube/object.js'
+import { listAt, valueAt, type JsonObject } from '../../kube/object.js'
 import { WORKLOAD_KINDS } from '../../kube/pod-spec.js'
 import { Code, type Site } from '../source/code.js'
 import type { Compiler } from './compiler.js'
@@ -11,6 +11,7 @@ import type { Written } from '../source/documents.js'
 import type { Faults } from '../source/faults.js'
 import type { PolicyFile, RuleSpec } from '../source/formats.js'
 import { resolveKinds } from '../source/kind-names.js'
+import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
 import type { Frame, Hit, Policy, Rule } from '../policy-set.js'
 import { possibleTexts } from './possible-texts.js'
@@ -124,9 +125,11 @@ function compileRule(
   if (doubt !== '' && !doubt.includes('${')) {
     throw siteOf('doubt').error("A doubt is a template, and this one always holds. Write ${condition ? 'Why.' : ''}.")
   }
-  const makeHit = hitMaker(spec.action === 'mutate', {
+  const valueKey = valueKeyOf(spec)
+  const written = spec[valueKey]
+  const makeHit = hitMaker(spec, {
     path: field === undefined ? () => [] : compilePlace(field, block.scope, compiler, uses),
-    value: spec.value === undefined ? () => undefined : compileValue(spec.value, site.at('value'), compileCode),
+    value: written === undefined ? () => undefined : compileValue(written, site.at(valueKey), compileCode),
     message: compileText(spec.message, site.at('message'), compileCode),
     fix: compileText(spec.fix ?? '', site.at('fix'), compileCode),
     symptom: compileText(symptom, siteOf('symptom'), compileCode),
@@ -137,6 +140,7 @@ function compileRule(
   // A rule that never sees the workload can only hold its Pods to account.
   const judgesWorkloads = WORKLOAD_KINDS.every((kind) => kinds.includes(kind))
   const controllerMade = spec.controllerMade ?? shared.controllerMade ?? (judgesWorkloads ? 'spare' : 'judge')
+  const existing = spec.existing ?? shared.existing
   const seesDebugging = uses.ephemeralContainers && kinds.some(({ id }) => id === 'Pod')
   return {
     policy: policy.written.content.metadata.name,
@@ -149,7 +153,9 @@ function compileRule(
     formsOf: (text) => possibleTexts((text === 'fix' ? (spec.fix ?? '') : symptom).trim(), site, block.scope),
     steps: [...policy.block.scope.steps(), ...block.scope.steps(), ...conditions],
     onError: spec.onError ?? shared.onError ?? 'warn',
-    sparesExisting: true,
+    sparesExisting: existing !== 'judge',
+    sparesByDefault: existing === undefined && !policy.written.bundled,
+    sparesTerminating: true,
     sparesControllerMade: controllerMade === 'spare',
     clusterKinds: uses.clusterKinds(),
     resourceRules: [...kinds.map(resourceRuleFor), ...(seesDebugging ? [EPHEMERAL_RESOURCE_RULE] : [])],
@@ -164,23 +170,35 @@ function compileRule(
   }
 }
 
-function requireFieldAndValue({ action, field, value }: RuleSpec, site: Site): void {
-  if (action === 'mutate' && (field === undefined || value === undefined || value === null)) {
-    throw site.at('action').error('A mutate rule needs a "field" and a "value".')
+/** The key under which a rule says what belongs at its field. */
+export function valueKeyOf({ append }: RuleSpec): 'value' | 'append' {
+  return append === undefined ? 'value' : 'append'
+}
+
+function requireFieldAndValue(spec: RuleSpec, site: Site): void {
+  const { action, field, value, append } = spec
+  if (value !== undefined && append !== undefined) {
+    throw site.at('append').error('Give "value" to set the field or "append" to add to it, not both.', 'key')
   }
-  if (value !== undefined && field === undefined) throw site.at('value').error('A "value" needs a "field".', 'key')
+  if (append === null) throw site.at('append').error('"append" needs an element.', 'key')
+  if (action === 'mutate' && (field === undefined || (value ?? append) === undefined)) {
+    throw site.at('action').error('A mutate rule needs a "field" and a "value", or an element to "append".')
+  }
+  if (field !== undefined) return
+  if (value !== undefined) throw site.at('value').error('A "value" needs a "field".', 'key')
+  if (append !== undefined) throw site.at('append').error('"append" needs a "field" that names the list.', 'key')
 }
 
 type HitParts = {
   readonly [Key in 'path' | 'value' | 'message' | 'fix' | 'symptom' | 'doubt']: (frame: Frame) => Hit[Key] | Failure
 }
 
-function hitMaker(needsValue: boolean, parts: HitParts): (frame: Frame) => Hit | Failure | undefined {
+function hitMaker({ action, append }: RuleSpec, parts: HitParts): (frame: Frame) => Hit | Failure | undefined {
   return (frame) => {
     spend(frame, STEPS_PER_HIT)
     const value = parts.value(frame)
     if (value instanceof Failure) return value
-    if (value === undefined && needsValue) return undefined
+    if (value === undefined && action === 'mutate') return undefined
     const path = parts.path(frame)
     if (path instanceof Failure) return path
     const message = parts.message(frame)
@@ -190,6 +208,12 @@ function hitMaker(needsValue: boolean, parts: HitParts): (frame: Frame) => Hit |
     const symptom = parts.symptom(frame)
     if (symptom instanceof Failure) return symptom
     const doubt = parts.doubt(frame)
-    return doubt instanceof Failure ? doubt : { path, message, fix, symptom, value, doubt }
+    if (doubt instanceof Failure) return doubt
+    const hit = { path, message, fix, symptom, doubt }
+    const { object } = frame.request
+    if (append === undefined) return { ...hit, value, ...gainOf(valueAt(object, path), value) }
+    // The engine searches the list for the element.
+    spend(frame, listAt(object, ...path).length)
+    return { ...hit, append: value }
   }
 }

@@ -1,0 +1,62 @@
+// The Pods that Kubernetes' controllers make from a workload's template.
+import { creationOf, type AdmissionRequest } from '../kube/admission-request.js'
+import { draftOf, section, type Draft } from '../kube/draft.js'
+import type { FieldPath } from '../kube/field-path.js'
+import { apiVersionOf, builtInKind, type Kind } from '../kube/kinds.js'
+import { objectAt, stringAt, type KubeObject } from '../kube/object.js'
+import { fillPod } from '../kube/pod-defaults.js'
+import { podPath } from '../kube/pod-spec.js'
+
+/** The controller that acts on each kind of workload, and the kind that it makes if that is not a Pod. */
+const CONTROLLERS: Readonly<Record<string, { readonly name: string; readonly makes?: string }>> = {
+  CronJob: { name: 'cronjob', makes: 'Job' },
+  DaemonSet: { name: 'daemon-set' },
+  Deployment: { name: 'deployment', makes: 'ReplicaSet' },
+  Job: { name: 'job' },
+  ReplicaSet: { name: 'replicaset' },
+  ReplicationController: { name: 'replication' },
+  StatefulSet: { name: 'statefulset' },
+}
+
+const CONTROLLER_GROUPS = ['system:serviceaccounts', 'system:serviceaccounts:kube-system', 'system:authenticated']
+
+export const CONTROLLER_USERS: ReadonlySet<string> = new Set([
+  'system:kube-controller-manager',
+  ...Object.keys(CONTROLLERS).map(controllerUserOf),
+])
+
+function controllerUserOf(kind: string): string {
+  return `system:serviceaccount:kube-system:${CONTROLLERS[kind]?.name ?? ''}-controller`
+}
+
+/** Where a kind keeps its pod template. A Pod has none. */
+export function templatePath(kind: Kind): FieldPath | undefined {
+  const path = podPath(kind)
+  return path?.length === 0 ? undefined : path
+}
+
+/** The request that will create one of the workload's Pods, as far as the template tells. */
+export function podCreationOf(
+  workload: KubeObject,
+  kind: Kind,
+  { name, namespace, origin }: AdmissionRequest,
+): AdmissionRequest & { readonly object: KubeObject } {
+  const owner = builtInKind(CONTROLLERS[kind.kind]?.makes ?? kind.kind)
+  const ownerName = name || stringAt(workload, 'metadata', 'generateName')
+  const template = draftOf(objectAt(workload, ...(templatePath(kind) ?? []))) as Draft
+  fillPod(section(template, 'spec'))
+  const { labels, annotations, finalizers } = section(template, 'metadata')
+  const metadata = {
+    ...(labels !== undefined && { labels }),
+    ...(annotations !== undefined && { annotations }),
+    ...(finalizers !== undefined && { finalizers }),
+    generateName: `${ownerName}-`,
+    namespace,
+    ownerReferences: [
+      { apiVersion: apiVersionOf(owner), kind: owner.kind, name: ownerName, uid: '', controller: true },
+    ],
+  }
+  const object = { apiVersion: 'v1', kind: 'Pod', metadata, spec: template.spec } as KubeObject
+  const userInfo = { username: controllerUserOf(owner.kind), groups: CONTROLLER_GROUPS }
+  return { ...creationOf(object, builtInKind('Pod'), origin), object, userInfo }
+}
