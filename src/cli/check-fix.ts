@@ -1,11 +1,13 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { changeFor, holds } from '../engine/mutate.js'
 import type { FieldPath } from '../kube/field-path.js'
 import { valueAt } from '../kube/object.js'
+import { patchFor } from '../engine/patch.js'
 import { editFiles, type Edit } from '../manifests/edit/edit-files.js'
 import { InputError } from '../manifests/input-error.js'
 import { FILE_CHECKS_POLICY } from '../policy/policy-set.js'
-import type { FixAttempt, PlacedFinding, Report } from '../report/report.js'
+import type { FixAttempt, PlacedFinding } from '../report/report.js'
 import type { CheckedManifest, CheckResult } from './check-paths.js'
 
 /** One fix can bring the next to light, as when a corrected kind is first judged. Real chains are two or three long. */
@@ -17,7 +19,7 @@ interface Suggestion extends Edit {
 }
 
 /** Writes suggested values until none is left to try. The report is of the files as they are afterwards. */
-export async function fixAndCheck(paths: readonly string[], check: () => Promise<CheckResult>): Promise<Report> {
+export async function fixAndCheck(paths: readonly string[], check: () => Promise<CheckResult>): Promise<CheckResult> {
   for (const path of paths) refuseStream(path)
   const fixes: FixAttempt[] = []
   // Each field is tried once, so that two rules that disagree cannot take turns at it.
@@ -34,7 +36,11 @@ export async function fixAndCheck(paths: readonly string[], check: () => Promise
     if (attempts.every(({ obstacle }) => obstacle !== undefined)) break
     result = await check()
   }
-  return { ...result.report, fixes }
+  for (const finding of result.objects.flatMap(({ findings }) => findings)) {
+    if (finding.addedBy === undefined || (finding.value ?? finding.append) === undefined) continue
+    fixes.push({ finding, obstacle: `the field comes from the patch of ${finding.addedBy}, and is not in the file` })
+  }
+  return { ...result, report: { ...result.report, fixes } }
 }
 
 function refuseStream(path: string): void {
@@ -44,7 +50,9 @@ function refuseStream(path: string): void {
 }
 
 function untried(object: CheckedManifest, index: number, tried: Set<string>): Suggestion[] {
-  const { manifest, findings } = object
+  const { manifest } = object
+  // What another rule adds is mended in a later pass, once it is in the file.
+  const findings = object.findings.filter(({ addedBy }) => addedBy === undefined)
   const byField = new Map<string, Suggestion>()
   for (const finding of findings) {
     const { path, field, value } = finding
@@ -59,7 +67,28 @@ function untried(object: CheckedManifest, index: number, tried: Set<string>): Su
     }
   }
   for (const field of byField.keys()) tried.add(`${index} ${field}`)
-  return [...byField.values()]
+  // A list that is being replaced gets its elements in the next pass.
+  const appending = findings.filter(({ append, field }) => append !== undefined && !byField.has(field))
+  return [...byField.values(), ...untriedElements(object, appending, index, tried)]
+}
+
+/** Each element goes after the one before it, so that several rules can add to one list. */
+function untriedElements(
+  object: CheckedManifest,
+  findings: readonly PlacedFinding[],
+  index: number,
+  tried: Set<string>,
+): Suggestion[] {
+  const { manifest, definition } = object
+  let grown = manifest.object
+  return findings.flatMap((finding) => {
+    const key = `${index} ${finding.field} ${JSON.stringify(finding.append)}`
+    if (tried.has(key) || holds(grown, definition, finding)) return []
+    tried.add(key)
+    const { path, value } = changeFor(grown, finding)
+    grown = patchFor(grown, path, value)?.object ?? grown
+    return { manifest, finding, path, value, obstacle: versionObstacle(object, finding.path) }
+  })
 }
 
 /** A field of the version that policies saw may not exist in the version that the file is written in. */

@@ -128,7 +128,11 @@ function stands(finding: Finding, verdicts: readonly Verdict[], variables: reado
   const wording = ({ message }: Finding): string => (isAboutVariable ? message : withStandIns(message))
   return (
     rest.every((same) => same.length > 0) &&
-    first.some((other) => wording(other) === wording(finding) && isDeepStrictEqual(other.value, finding.value))
+    first.some(
+      (other) =>
+        wording(other) === wording(finding) &&
+        isDeepStrictEqual([other.value, other.append], [finding.value, finding.append]),
+    )
   )
 }
 

@@ -26,6 +26,8 @@ export interface CheckedManifest extends JudgedObject {
   readonly manifest: Manifest
   /** Whether policies saw it in another API version than it is written in. */
   readonly converted: boolean
+  readonly definition: Kind
+  readonly verdict: Verdict
 }
 
 export interface CheckResult {
@@ -89,7 +91,7 @@ export async function checkPaths(
 
   const judge = new Judge(policies, view, subjects, read)
   const objects = subjects.flatMap((subject) => {
-    const { manifest, object, file, variables } = subject
+    const { manifest, file, variables } = subject
     if (isEncrypted(manifest.object)) {
       passedOver.push({ file, reason: SOPS })
       return []
@@ -98,7 +100,7 @@ export async function checkPaths(
     if (variables.length > 0) passedOver.push({ file, reason: VARIABLES })
     if (metPatch) passedOver.push({ file, reason: PATCHED_FIELD })
     if (metDoubt) passedOver.push({ file, reason: DOUBTFUL_NEIGHBOURS })
-    return checked(manifest, object, subject.faults(version), verdict)
+    return checked(subject, subject.faults(version), verdict)
   })
   const inputErrors = [...errors, ...indexErrors]
   const described = [FILE_CHECKS, ...policies.policies]
@@ -138,8 +140,7 @@ function nameOfObject(object: KubeObject): ObjectName {
 }
 
 function checked(
-  manifest: Manifest,
-  object: KubeObject,
+  { manifest, object, kind }: Prepared & { readonly kind: Kind },
   faults: readonly ManifestFault[],
   verdict: Verdict,
 ): CheckedManifest {
@@ -150,6 +151,8 @@ function checked(
   return {
     ...name,
     manifest,
+    definition: kind,
+    verdict,
     converted: object.apiVersion !== manifest.object.apiVersion,
     findings,
     skipped: verdict.skipped,
