@@ -1,8 +1,7 @@
 import { relative } from 'node:path'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { loadPolicySet } from '#dist/policy/load.js'
-import { withoutPlaceholders } from '#dist/report/symptom-search.js'
-import { actionsOf, withNamedPlaceholders } from '#dist/report/explanation.js'
+import { actionsOf, messageOf, someForms } from '#dist/report/explanation.js'
 import { cell, table } from './markdown.js'
 
 const TITLES = {
@@ -23,13 +22,13 @@ function policySection(policy) {
     `Judges ${policy.kinds.join(', ')}.`,
     reads.size > 0 ? `Reads ${[...reads].sort().join(', ')}.` : '',
     params.length > 0 ? `Params: ${params.join(', ')}.` : '',
-    `[Source](../policies/${pathOf(policy)})`,
+    `[Source](../../policies/${pathOf(policy)})`,
   ]
-  const rows = policy.rules.map(({ name, action, wording, symptom }) => [
-    `\`${name}\``,
-    action,
-    cell(withNamedPlaceholders(wording.message)),
-    cell(withoutPlaceholders(symptom)),
+  const rows = policy.rules.map((rule) => [
+    `\`${rule.name}\``,
+    rule.action,
+    cell(messageOf(rule)),
+    cell(someForms(rule.formsOf('symptom')).join('; or ')),
   ])
   return [
     `### ${policy.name}`,

@@ -63,10 +63,10 @@ export interface Rule {
   readonly consequence: string
   /** The symptom as written, with its placeholders. */
   readonly symptom: string
-  /** The same for its message and fix, where it has them in words. */
-  readonly wording?: { readonly message: string; readonly fix: string }
-  /** What a fix or a symptom that opens with a placeholder may come to. */
-  readonly formsOf?: (text: 'fix' | 'symptom') => string[]
+  /** The forms of one of its texts, in plain words and without an object. */
+  readonly formsOf?: (text: 'message' | 'fix' | 'symptom') => string[]
+  /** The files of the expressions and tables that it reaches. */
+  readonly files?: ReadonlySet<string>
   /** What a failure of the rule does to the request; `warn` admits it, and `ignore` lets a check pass as well. */
   readonly onError: 'ignore' | 'warn' | 'deny'
   /** No denial for a fault that the old object has too. */

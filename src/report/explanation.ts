@@ -1,6 +1,6 @@
 import { formatPosition } from '../manifests/input-error.js'
 import type { Policy, Rule } from '../policy/policy-set.js'
-import { likestFirst, withoutPlaceholders } from './symptom-search.js'
+import { likestFirst } from './symptom-search.js'
 import { printable } from './printable.js'
 
 // A symptom may be drawn from a table of twenty.
@@ -30,6 +30,8 @@ export function formatPolicyList(policies: readonly Policy[]): string {
 export function formatPolicy(policy: Policy): string {
   const params = Object.entries(policy.params).map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
   const reads = new Set(policy.rules.flatMap(({ clusterKinds }) => clusterKinds.map(({ kind }) => kind)))
+  const libraries = new Set(policy.rules.flatMap(({ files = [] }) => [...files]))
+  libraries.delete(policy.position.file)
   return lines([
     [policy.name, policy.summary].filter(Boolean).join(': '),
     ...labelled('\n', policy.description),
@@ -38,6 +40,7 @@ export function formatPolicy(policy: Policy): string {
     ...labelled('Reads:  ', [...reads].join(', ')),
     ...labelled('Params: ', params.join(', ')),
     `File:   ${formatPosition(policy.position)}`,
+    ...[...libraries].sort().map((file, position) => `${position === 0 ? 'Uses:   ' : '        '}${file}`),
     ...policy.rules.flatMap((rule) => ['', ...ruleLines(rule, '')]),
   ])
 }
@@ -45,29 +48,37 @@ export function formatPolicy(policy: Policy): string {
 function ruleLines(rule: Rule, asked: string): string[] {
   return [
     `  ${rule.policy}/${rule.name} (${rule.action}${rule.mode === 'dry-run' ? ', dry-run' : ''})`,
-    ...labelled('    ', withNamedPlaceholders(rule.wording?.message ?? '')),
-    ...anyOf('You would see', likestFirst(rule.formsOf?.('symptom') ?? [], asked), withoutPlaceholders(rule.symptom)),
-    ...anyOf('Fix', rule.formsOf?.('fix'), withNamedPlaceholders(rule.wording?.fix ?? '')),
+    ...labelled('    ', messageOf(rule)),
+    ...anyOf('You would see', likestFirst(rule.formsOf?.('symptom') ?? [], asked)),
+    ...anyOf('Fix', rule.formsOf?.('fix') ?? []),
   ]
 }
 
-function anyOf(label: string, forms: readonly string[] = [], written: string): string[] {
-  if (forms.length < 2) return labelled(`    ${label}: `, forms[0] ?? written)
-  const shown = forms.length > MAX_FORMS ? [...forms.slice(0, MAX_FORMS - 1), 'and others'] : forms
-  return [`    ${label}, depending on the object:`, ...shown.map((form) => `      - ${form}`)]
+/** Of several forms, the one that leaves least to the object. */
+export function messageOf({ formsOf }: Rule): string {
+  const gaps = (form: string): number => form.split('...').length
+  return formsOf?.('message').toSorted((a, b) => gaps(a) - gaps(b))[0] ?? ''
 }
 
-/** `${service.name}` reads well as `<service.name>`; a longer expression does not. */
-export function withNamedPlaceholders(template: string): string {
-  return withoutPlaceholders(template.replace(/\$\{([\w.]+)\}/g, '<$1>'))
+/** As many as are worth reading, and the count of the rest. */
+export function someForms(forms: readonly string[]): readonly string[] {
+  return forms.length > MAX_FORMS ? [...forms.slice(0, MAX_FORMS - 1), `${forms.length - MAX_FORMS + 1} others`] : forms
+}
+
+function anyOf(label: string, forms: readonly string[]): string[] {
+  if (forms.length < 2) return labelled(`    ${label}: `, forms[0] ?? '')
+  return [`    ${label}, depending on the object:`, ...someForms(forms).map((form) => `      - ${form}`)]
 }
 
 export function formatMatches(rules: readonly Rule[], policies: readonly Policy[], asked: string): string {
   const names = [...new Set(rules.map(({ policy }) => policy))]
-  const sections = names.flatMap((name) => [
-    `${name}: ${policies.find((policy) => policy.name === name)?.summary ?? ''}`,
-    ...rules.filter(({ policy }) => policy === name).flatMap((rule) => ruleLines(rule, asked)),
-    '',
-  ])
+  const sections = names
+    .flatMap((name) => policies.filter((policy) => policy.name === name))
+    .flatMap(({ name, summary, position }) => [
+      `${name}: ${summary}`,
+      `  File: ${formatPosition(position)}`,
+      ...rules.filter(({ policy }) => policy === name).flatMap((rule) => ruleLines(rule, asked)),
+      '',
+    ])
   return lines([...sections, 'To see which of these is at work, run portcullis scan or portcullis check.'])
 }

@@ -5,11 +5,6 @@ const SHARE_OF_BEST = 0.6
 // A pasted line must share a phrase of this many words, unless all of its own words are in the symptom.
 const PHRASE_WORDS = 3
 
-/** Placeholders, and what a log line fills in for them, are not part of a symptom. */
-export function withoutPlaceholders(symptom: string): string {
-  return symptom.replace(/\$\{(?:[^{}]|\{[^{}]*\})*\}/g, '...')
-}
-
 function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
 }
@@ -26,40 +21,48 @@ function quotedOpenings(symptom: string): string[] {
 
 export function likestFirst(texts: readonly string[], line: string): string[] {
   const asked = new Set(wordsOf(line))
-  const shared = (text: string): number => wordsOf(text).filter((word) => asked.has(word)).length
+  const shared = (text: string): number => new Set(wordsOf(text).filter((word) => asked.has(word))).size
   return texts.toSorted((a, b) => shared(b) - shared(a))
+}
+
+function termsOf(words: readonly string[]): Set<string> {
+  return new Set([...words, ...phrasesOf(words, 2)])
 }
 
 /** The rules whose symptom a pasted line most likely is, best first. Rare words and pairs of words weigh most. */
 export function rulesWithSymptom(line: string, policies: readonly Policy[]): Rule[] {
-  const termsOf = (words: readonly string[]): Set<string> => new Set([...words, ...phrasesOf(words, 2)])
-  const candidates = policies
+  // Each form stands alone, or a rule with twenty of them would have every word.
+  const symptoms = policies
     .flatMap(({ rules }) => rules)
-    .map((rule) => {
-      const symptom = [withoutPlaceholders(rule.symptom), ...(rule.formsOf?.('symptom') ?? [])].join('\n')
-      const words = wordsOf(symptom)
-      return {
-        rule,
-        terms: termsOf(words),
-        phrases: new Set([...phrasesOf(words, PHRASE_WORDS), ...quotedOpenings(symptom)]),
-      }
-    })
+    .flatMap((rule) => (rule.formsOf?.('symptom') ?? []).map((text) => ({ rule, text, terms: termsOf(wordsOf(text)) })))
   const asked = wordsOf(line)
   const askedPhrases = [...phrasesOf(asked, PHRASE_WORDS), ...phrasesOf(asked, 2)]
   const weights = [...termsOf(asked)].map((term) => {
-    const holders = candidates.filter(({ terms }) => terms.has(term)).length
-    return { term, weight: Math.log(1 + candidates.length / Math.max(holders, 1)) }
+    const holders = new Set(symptoms.filter(({ terms }) => terms.has(term)).map(({ rule }) => rule.policy)).size
+    return { term, weight: Math.log(1 + policies.length / Math.max(holders, 1)) }
   })
 
-  const scored = candidates
-    .filter(
-      ({ terms, phrases }) => askedPhrases.some((one) => phrases.has(one)) || asked.every((word) => terms.has(word)),
-    )
-    .map(({ rule, terms }) => ({
+  const matches = symptoms
+    .filter(({ text, terms }) => {
+      const phrases = new Set([...phrasesOf(wordsOf(text), PHRASE_WORDS), ...quotedOpenings(text)])
+      return askedPhrases.some((one) => phrases.has(one)) || asked.every((word) => terms.has(word))
+    })
+    .map(({ rule, text, terms }) => ({
       rule,
       score: weights.reduce((sum, one) => sum + (terms.has(one.term) ? one.weight : 0), 0),
+      isVerbatim: text.includes(line),
     }))
-    .sort((a, b) => b.score - a.score)
-  const best = scored[0]?.score ?? 0
-  return scored.filter(({ score }) => score > 0 && score >= best * SHARE_OF_BEST).map(({ rule }) => rule)
+  const best = Math.max(...matches.map(({ score }) => score))
+  const close = matches.filter(({ score }) => score > 0 && score >= best * SHARE_OF_BEST)
+  // Among equals come first: the line's own spelling, a rule with no other symptom, and the policy with most ways to it.
+  const forms = (rule: Rule): number => symptoms.filter((one) => one.rule === rule).length
+  const ways = ({ policy }: Rule): number => close.filter(({ rule }) => rule.policy === policy).length
+  const ranked = close.toSorted(
+    (a, b) =>
+      b.score - a.score ||
+      Number(b.isVerbatim) - Number(a.isVerbatim) ||
+      forms(a.rule) - forms(b.rule) ||
+      ways(b.rule) - ways(a.rule),
+  )
+  return [...new Set(ranked.map(({ rule }) => rule))]
 }

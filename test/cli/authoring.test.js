@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import t from 'tap'
 import { stringify } from 'yaml'
 import { eventually } from '../support/eventually.js'
-import { folderWith, pod, policy, workload } from '../support/inline-policies.js'
+import { folderWith, library, pod, policy, workload } from '../support/inline-policies.js'
 import { EXECUTABLE } from '../support/server.js'
 
 function portcullis(args, input = '') {
@@ -122,6 +122,63 @@ t.test('explain', async (t) => {
   t.match(portcullis(['explain', '413 Request Entity Too Large']).output, /annotation-prefix\/.*\n.*\n.*\n +- 413 /)
   t.match(portcullis(['explain', 'host-netwrok-dns']), { code: 1, output: /Did you mean "host-network-dns"/ })
   t.match(portcullis(['explain', 'the printer is out of paper']), { code: 1, output: /No policy has/ })
+})
+
+t.test('explain leads with the best match', async (t) => {
+  const leaders = {
+    'permission denied': 'controller-user',
+    'nginx: [emerg] bind() to 0.0.0.0:80 failed (13: Permission denied)': 'controller-capabilities',
+    '504 Gateway Time-out': 'network-policy',
+  }
+  for (const [line, name] of Object.entries(leaders))
+    t.match(portcullis(['explain', line]).output, RegExp(`^${name}: `))
+})
+
+t.test('explain puts placeholders into words, and names the files behind a policy', async (t) => {
+  const shared = library({
+    data: { remedies: { a: { advice: 'Use a mirror.' }, b: { advice: 'Ask the platform team.' } } },
+    functions: { remedyFor: { args: ['key'], return: 'remedies[key]' } },
+  })
+  const worded = policy(
+    'worded',
+    { kinds: ['Pod'], params: { zone: 'corp.io' }, for: { container: 'podSpec.containers' } },
+    {
+      action: 'warn',
+      let: { hint: "container.name == 'a' ? ' Is it a typo?' : ''" },
+      message: '${container.name} runs ${container.image}, not an image of ${params.zone}.${hint}',
+      fix: '${remedyFor(container.name).advice}',
+      symptom: '${container.image}',
+    },
+  )
+  const folder = folderWith({ 'shared.yaml': shared, 'worded.yaml': worded })
+  t.match(portcullis(['explain', 'worded', '--no-bundled', '--policies', folder]).output.split('\n').slice(4), [
+    /^File: .*worded\.yaml:/,
+    /^Uses: .*shared\.yaml$/,
+    /^$/,
+    'worded/r0 (warn)',
+    /^ +The container runs \.\.\., not an image of corp\.io\.$/,
+    'Fix, depending on the object:',
+    '- Use a mirror.',
+    '- Ask the platform team.',
+  ])
+})
+
+t.test('test says why a denial was only a warning', async (t) => {
+  const frozen = policy('named', { kinds: ['Pod'] }, { action: 'deny', when: 'oldObject != null' })
+  const edited = { name: 'edited', oldObject: 'unchanged', expect: [{ rule: 'r0', outcome: 'denied' }] }
+  t.match(testing(suite(edited), frozen), { code: 1, output: /"warned"\n +Tolerated .* "existing: judge"/ })
+})
+
+t.test('test can expect an appended element', async (t) => {
+  const rule = { action: 'mutate', field: 'podSpec.tolerations', append: { key: 'spot' } }
+  const present = { name: 'present', set: { 'spec.tolerations': [{ key: 'spot' }] }, expect: [] }
+  const expecting = (key) =>
+    testing(
+      suite({ name: 'absent', expect: [{ rule: 'r0', append: { key } }] }, present),
+      policy('named', { kinds: ['Pod'] }, rule),
+    )
+  t.match(expecting('spot'), { code: 0, output: '2 passed' })
+  t.match(expecting('gpu'), { code: 1, output: 'r0 append: {"key":"spot"}' })
 })
 
 t.test('every command has help with an example, and bad usage exits 2', async (t) => {

@@ -14,7 +14,7 @@ import { resolveKinds } from '../source/kind-names.js'
 import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
 import type { Frame, Hit, Policy, Rule } from '../policy-set.js'
-import { possibleTexts } from './possible-texts.js'
+import { plainWordings } from './plain-wording.js'
 import { compileGuard, compileRunner } from './rule-runner.js'
 import { Names, type Loop, type Scope, type Step } from './scope.js'
 import { compileText, compileValue, type CompileCode } from './template.js'
@@ -149,8 +149,8 @@ function compileRule(
     mode: 'enforce',
     consequence: spec.consequence ?? shared.consequence ?? '',
     symptom: symptom.trim(),
-    wording: { message: spec.message.trim(), fix: spec.fix?.trim() ?? '' },
-    formsOf: (text) => possibleTexts((text === 'fix' ? (spec.fix ?? '') : symptom).trim(), site, block.scope),
+    formsOf: (text) => plainWordings(text === 'symptom' ? symptom : (spec[text] ?? ''), site, block.scope),
+    files: uses.files,
     steps: [...policy.block.scope.steps(), ...block.scope.steps(), ...conditions],
     onError: spec.onError ?? shared.onError ?? 'warn',
     sparesExisting: existing !== 'judge',
