@@ -55,7 +55,7 @@ t.same(
   [],
   "controllers' Pods are spared",
 )
-t.same(named(rules.filter(({ wording }) => wording.fix === '')), [], 'every rule says how to fix its fault')
+t.same(named(rules.filter(({ spec }) => !spec.fix)), [], 'every rule says how to fix its fault')
 t.same(named(rules.filter(({ field }) => field === undefined)), [], 'and where it is')
 t.same(
   policies.filter(({ summary }) => summary === '').map(({ name }) => name),
