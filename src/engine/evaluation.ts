@@ -162,17 +162,25 @@ export class Evaluation {
     this.remainingSteps -= allowance - Math.max(frame.remainingSteps, 0)
   }
 
-  private frameFor({ object, oldObject }: Subject): Frame {
-    const isSame = (other: Subject): boolean => other.object === object && other.oldObject === oldObject
-    if (this.current !== undefined && isSame(this.current.request)) return this.current
-    this.current = this.frames.find(({ request }) => isSame(request))
-    if (this.current !== undefined) return this.current
-    const request = isSame(this.request) ? this.request : { ...this.request, object, oldObject }
-    const slots = new Array<Result | undefined>(this.policies.slotCount)
-    this.current = { request, kind: this.kind, view: this.view, now: this.now, slots, remainingSteps: 0 }
-    this.frames.push(this.current)
+  private frameFor(subject: Subject): Frame {
+    if (this.current === undefined || !isSame(this.current.request, subject)) {
+      this.current = this.frames.find(({ request }) => isSame(request, subject)) ?? this.newFrame(subject)
+    }
     return this.current
   }
+
+  private newFrame(subject: Subject): Frame {
+    const { object, oldObject } = subject
+    const request = isSame(this.request, subject) ? this.request : { ...this.request, object, oldObject }
+    const slots = new Array<Result | undefined>(this.policies.slotCount)
+    const frame = { request, kind: this.kind, view: this.view, now: this.now, slots, remainingSteps: 0 }
+    this.frames.push(frame)
+    return frame
+  }
+}
+
+function isSame(a: Subject, b: Subject): boolean {
+  return a.object === b.object && a.oldObject === b.oldObject
 }
 
 /** In doubt nothing is denied or patched, and the reader is told why. */

@@ -42,17 +42,18 @@ export class FairQueue {
     this.waiting = this.waiting.filter(({ review }) => review.isWanted())
     const used = this.waiting.map(({ accounts }) => accounts.reduce((sum, one) => sum + (this.usedMs.get(one) ?? 0), 0))
     const [next] = this.waiting.splice(used.indexOf(used.reduce((a, b) => Math.min(a, b), Infinity)), 1)
-    if (next === undefined) {
+    const started = performance.now()
+    next?.review.answer()
+    const spent = performance.now() - started
+    const restMs = spent * REST_PER_WORK
+    if (this.waiting.length === 0 && restMs < 1) {
       // Time that nobody else was waiting for is not held against a caller.
       this.usedMs.clear()
       this.turns = 0
       return
     }
-    const started = performance.now()
-    next.review.answer()
-    const spent = performance.now() - started
-    for (const account of next.accounts) this.usedMs.set(account, (this.usedMs.get(account) ?? 0) + spent)
-    this.scheduleTurn(spent * REST_PER_WORK)
+    for (const account of next?.accounts ?? []) this.usedMs.set(account, (this.usedMs.get(account) ?? 0) + spent)
+    this.scheduleTurn(restMs)
   }
 }
 
