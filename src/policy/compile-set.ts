@@ -13,6 +13,7 @@ import { compileExemption, expiredNotices, matchesAny } from './config/exemption
 import { Faults } from './source/faults.js'
 import { compileNativePolicies, type NativePolicies } from './native/compile.js'
 import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
+import { selectionByTarget } from './selection.js'
 import { Uses } from './compile/uses.js'
 
 export interface ParamsOverride {
@@ -67,6 +68,7 @@ export function compileSet(documents: Documents, config: Config, override?: Para
       ...expiredNotices(exemptions, config.site.at('exemptions')),
     ],
     slotCount: compiler.library.slots.count,
+    selectionFor: selectionByTarget(policies, kinds.all()),
     isDryRunNamespace: (namespace) => namespace !== '' && matchesAny(dryRunNamespaces, namespace),
   }
 }

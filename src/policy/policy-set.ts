@@ -31,6 +31,10 @@ export interface Hit {
   readonly fix: string
   readonly symptom: string
   readonly value?: Json
+  /** What the value adds, if it is a list or a map that keeps all that the field has. */
+  readonly gain?: Json
+  /** In place of a value: the element that belongs in the list at the path. */
+  readonly append?: Json
   /** In place of the rule's: a native binding may both deny and audit. */
   readonly action?: 'deny' | 'warn' | 'note'
   /** Why the rule may be wrong about this place; empty or absent if it is certain. */
@@ -59,14 +63,18 @@ export interface Rule {
   readonly consequence: string
   /** The symptom as written, with its placeholders. */
   readonly symptom: string
-  /** The same for its message and fix, where it has them in words. */
-  readonly wording?: { readonly message: string; readonly fix: string }
-  /** What a fix or a symptom that opens with a placeholder may come to. */
-  readonly formsOf?: (text: 'fix' | 'symptom') => string[]
+  /** The forms of one of its texts, in plain words and without an object. */
+  readonly formsOf?: (text: 'message' | 'fix' | 'symptom') => string[]
+  /** The files of the expressions and tables that it reaches. */
+  readonly files?: ReadonlySet<string>
   /** What a failure of the rule does to the request; `warn` admits it, and `ignore` lets a check pass as well. */
   readonly onError: 'ignore' | 'warn' | 'deny'
-  /** No denial for a terminating object, or for a fault that the old object has too. */
+  /** No denial for a fault that the old object has too. */
   readonly sparesExisting: boolean
+  /** It is an author's, and says nothing of `existing`, so its author may not know that there is a choice. */
+  readonly sparesByDefault?: boolean
+  /** No denial for an object that is being deleted, whose finalizers could then not be removed. */
+  readonly sparesTerminating?: boolean
   /** Not run on what Kubernetes' controllers make from a workload, except to patch a Pod. */
   readonly sparesControllerMade: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
@@ -85,6 +93,19 @@ export interface Rule {
 
 export function mayDeny({ action, onError }: Rule): boolean {
   return action === 'deny' || onError === 'deny'
+}
+
+/** Neighbouring rules that share a guard. */
+export interface RuleGroup {
+  readonly guard: Rule['guard']
+  readonly rules: readonly Rule[]
+}
+
+/** Some rules, in the order in which they run. Those that may deny come first, for the first claim on the budget. */
+export interface Selection {
+  readonly rules: readonly Rule[]
+  readonly groups: readonly RuleGroup[]
+  readonly mutating: readonly Rule[]
 }
 
 export interface Policy {
@@ -124,5 +145,7 @@ export interface PolicySet {
   /** What loaded but deserves a word, such as a native policy with no binding. */
   readonly notices: readonly Notice[]
   readonly slotCount: number
+  /** The rules of `policies` that apply. Whoever replaces those must replace this too. */
+  readonly selectionFor: (target: Target) => Selection
   isDryRunNamespace(namespace: string): boolean
 }

@@ -9,6 +9,7 @@ import { isTestFile, testFilesIn, type PolicySources } from '../policy/source/fi
 import { needsOf, PolicyFiles } from '../policy/load.js'
 import type { Policy, PolicySet, Rule } from '../policy/policy-set.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from '../policy/source/policy-document.js'
+import { selectionByTarget } from '../policy/selection.js'
 import { validate } from '../policy/source/validate.js'
 import { Case } from './case.js'
 import { libraryTestFormat, testFormat, type Situation, type TestFile } from './format.js'
@@ -112,7 +113,8 @@ function casesOf<Spec extends Situation>(
 
 function only(names: readonly string[], set: PolicySet): PolicySet {
   const policies = set.policies.filter(({ name }) => names.includes(name))
-  return { ...set, policies, needs: needsOf(policies.flatMap(({ rules }) => rules)) }
+  const selectionFor = selectionByTarget(policies, [])
+  return { ...set, policies, selectionFor, needs: needsOf(policies.flatMap(({ rules }) => rules)) }
 }
 
 function gapsIn(policies: readonly Policy[], results: readonly CaseResult[]): Gap[] {
