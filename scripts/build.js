@@ -10,10 +10,10 @@ execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: root, stdio: 'inherit'
 chmodSync(new URL('dist/cli/main.js', root), 0o755)
 
 const { loadPolicySet } = await import('#dist/policy/load.js')
-const { recordCheckedBundle } = await import('#dist/policy/source/checked-bundle.js')
+const { recordCheckedFiles } = await import('#dist/policy/source/checked-files.js')
 const { inputErrorsOf } = await import('#dist/report/input-errors.js')
 try {
-  recordCheckedBundle(() => loadPolicySet({ directories: [], bundled: true }))
+  recordCheckedFiles(() => loadPolicySet({ directories: [], bundled: true }))
 } catch (thrown) {
   if (inputErrorsOf(thrown) === undefined) throw thrown
   // Every command will show the faults, and mending them needs no new build.

@@ -14,7 +14,7 @@ import { readingsOf, type VariableField } from '../manifests/variables.js'
 import { FILE_CHECKS_POLICY, type PolicySet } from '../policy/policy-set.js'
 import type { JudgedObject, ObjectName, PlacedFinding, Report } from '../report/report.js'
 import { objectLabel } from '../report/wording.js'
-import { Judge, type Judgement } from './check-judge.js'
+import { Judge, type Judgement } from '../audit/file-judge.js'
 import { indexError, readCluster, type ClusterOptions } from './cluster-options.js'
 
 export interface CheckSettings extends ClusterOptions {

@@ -1,15 +1,15 @@
-import type { Expression } from '../../cel/ast.js'
+import type { Call, Expression } from '../../cel/ast.js'
 import type { Evaluator } from '../../cel/environment.js'
 import { spend } from '../../cel/meter.js'
 import { EvaluationError, Failure, Optional, type Result } from '../../cel/values.js'
 import type { FieldPath } from '../../kube/field-path.js'
 import { isJsonList, isJsonObject } from '../../kube/object.js'
-import type { Code } from '../source/code.js'
+import { Code } from '../source/code.js'
 import type { Compiler } from './compiler.js'
 import { placeByIdentity } from './place-by-identity.js'
 import type { Frame } from '../policy-set.js'
 import { rootPlace } from './root-variables.js'
-import type { Scope } from './scope.js'
+import type { Scope, Variable } from './scope.js'
 import { Uses } from './uses.js'
 
 /** Undefined for what is not part of the object. */
@@ -71,6 +71,9 @@ export function startsInPodSpec(expression: Expression, scope: Scope): boolean {
 
 /** Follows an expression back to the object. It runs only for a finding, so ordinary evaluation carries no places. */
 class PlaceFinder {
+  /** What was written for the arguments of the functions that it has entered. */
+  private readonly written = new Map<Variable, { readonly expression: Expression; readonly scope: Scope }>()
+
   constructor(
     private readonly frame: Frame,
     private readonly compiler: Compiler,
@@ -101,7 +104,8 @@ class PlaceFinder {
       case 'call': {
         const { name, target, args } = expression
         const [argument] = args
-        if (target === undefined) return name === 'dyn' && argument ? this.place(argument, scope) : undefined
+        if (target === undefined && name === 'dyn' && argument) return this.place(argument, scope)
+        if (target === undefined) return this.inside(expression, scope, (body, inner) => this.place(body, inner))
         if (name === 'value') return this.place(target, scope)
         if (name === 'first') return this.element(target, 0, scope)
         if ((name !== 'orValue' && name !== 'or') || argument === undefined) return undefined
@@ -117,6 +121,8 @@ class PlaceFinder {
     const variable = scope.lookUp(name)
     if (variable?.role === 'root') return rootPlace(variable.name, this.frame)
     if (variable?.role === 'step') return this.follow(variable.code.expression, variable.scope)
+    const argument = variable && this.written.get(variable)
+    if (argument) return this.place(argument.expression, argument.scope)
     if (variable?.role !== 'loop') return undefined
     const { code, scope: listScope } = variable.list
     const element = this.frame.slots[variable.slot]
@@ -124,6 +130,18 @@ class PlaceFinder {
     const overMap = isJsonObject(this.compiler.step(variable.list).evaluate(this.frame))
     if (overMap) return this.below(code.expression, element as string, listScope)
     return this.element(code.expression, this.frame.slots[variable.positionSlot] as number, listScope)
+  }
+
+  /** Goes on in the body of a library's function, whose result may be a place that does not exist yet. */
+  private inside(call: Call, scope: Scope, next: (body: Expression, scope: Scope) => Place): Place {
+    const called = scope.vocabulary.functions.get(call.name)
+    // The call leaves its arguments in their slots.
+    if (!(called?.body instanceof Code) || this.evaluate(call, scope) instanceof Failure) return undefined
+    for (const [position, expression] of call.args.entries()) {
+      const argument = called.args[position]
+      if (argument) this.written.set(argument, { expression, scope })
+    }
+    return next(called.body.expression, called.scope)
   }
 
   private below(parent: Expression, step: string | number, scope: Scope): Place {
@@ -135,6 +153,10 @@ class PlaceFinder {
     if (list.kind === 'identifier') {
       const variable = scope.lookUp(list.name)
       if (variable?.role === 'step') return this.element(variable.code.expression, position, variable.scope)
+    }
+    if (list.kind === 'call' && list.target === undefined) {
+      const place = this.inside(list, scope, (body, inner) => this.element(body, position, inner))
+      if (place !== undefined) return place
     }
     if (list.kind === 'conditional') return this.branch(list, scope, (taken) => this.element(taken, position, scope))
     if (list.kind === 'list' && !list.items.some(({ optional }) => optional)) {

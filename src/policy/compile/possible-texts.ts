@@ -54,7 +54,7 @@ function textsOf(expression: Expression, trail: Trail, context: Context): string
       const inner = { ...context, bound: [...context.bound, ...variables] }
       if (name === 'optMap' && body) return textsOf(body, trail, inner)
       if (name === 'map' && body) return textsOf(body, rest, inner)
-      return name === 'filter' ? of(target) : [GAP]
+      return name === 'filter' ? of(target) : name === 'findFirst' ? of(target, [ANY, ...trail]) : [GAP]
     }
     case 'call': {
       const { target, name, args } = expression

@@ -3,7 +3,7 @@ import { didYouMean } from '../../cel/nearest.js'
 import { stringAt } from '../../kube/object.js'
 import { formatPosition, InputError, InputErrors } from '../../manifests/input-error.js'
 import { parseManifests, type Manifest } from '../../manifests/parse.js'
-import { checkedBundle } from './checked-bundle.js'
+import { checkedDocuments } from './checked-files.js'
 import { Site } from './code.js'
 import type { Faults } from './faults.js'
 import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from './files.js'
@@ -50,7 +50,7 @@ const PARAMS = 'Parameters are read from the cluster, not from a policy folder. 
 
 export function readDocuments(sources: PolicySources, faults: Faults, notices: Notice[] = []): Documents {
   const bundledFiles = sources.bundled ? policyFilesIn(BUNDLED_DIRECTORY) : []
-  const checked = sources.bundled ? checkedBundle(bundledFiles) : undefined
+  const checked = sources.bundled ? checkedDocuments(bundledFiles) : undefined
   const documents: Documents = { policies: [], libraries: [], manifests: [], isBundledChecked: checked !== undefined }
   for (const document of checked ?? []) {
     const content = document.value as PolicyFile | LibraryFile

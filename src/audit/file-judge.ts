@@ -1,9 +1,9 @@
 // Judges the objects of files, and keeps only what holds whichever way their variants and variables turn out.
 import { isDeepStrictEqual } from 'node:util'
-import { admitOffline } from '../audit/offline-admission.js'
-import { CertainView, type Stance } from '../audit/certain-view.js'
-import { Doubts } from '../audit/doubts.js'
-import { Variants, type Definition, type Scope } from '../audit/variants.js'
+import { admitOffline } from './offline-admission.js'
+import { CertainView, type Stance } from './certain-view.js'
+import { Doubts } from './doubts.js'
+import { Variants, type Definition, type Scope } from './variants.js'
 import type { ClusterStore } from '../cluster/store.js'
 import type { Finding, RuleError, Verdict } from '../engine/finding.js'
 import { startsWith } from '../kube/field-path.js'

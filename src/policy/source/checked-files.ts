@@ -9,7 +9,7 @@ import { stringAt, type Json } from '../../kube/object.js'
 import { BUNDLED_DIRECTORY, policyFilesIn } from './files.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
 
-const RECORD_FILE = fileURLToPath(new URL('checked-bundle.json', import.meta.url))
+const RECORD_FILE = fileURLToPath(new URL('checked-files.json', import.meta.url))
 
 interface BuildRecord {
   readonly digest: string
@@ -18,7 +18,7 @@ interface BuildRecord {
 }
 
 /** `check` must throw if anything is wrong with the bundled policies. There is then no record. */
-export function recordCheckedBundle(check: () => void): void {
+export function recordCheckedFiles(check: () => void): void {
   rmSync(RECORD_FILE, { force: true })
   const files = policyFilesIn(BUNDLED_DIRECTORY)
   const digest = digestOf(files)
@@ -34,7 +34,7 @@ export function recordCheckedBundle(check: () => void): void {
 }
 
 /** The documents of the bundled files, if the build has checked them as they are now. */
-export function checkedBundle(files: readonly string[]): PolicyDocument[] | undefined {
+export function checkedDocuments(files: readonly string[]): PolicyDocument[] | undefined {
   let record: BuildRecord
   try {
     record = JSON.parse(readFileSync(RECORD_FILE, 'utf8')) as BuildRecord
@@ -46,13 +46,11 @@ export function checkedBundle(files: readonly string[]): PolicyDocument[] | unde
   return files.flatMap((file, position) => {
     // The text is parsed after all if a position in it is wanted.
     let parsed: PolicyDocument[] | undefined
-    return (record.values[position] ?? []).map(
-      (value, index): PolicyDocument => ({
-        file,
-        value,
-        locate: (path, aim) => (parsed ??= documentsIn(file))[index]?.locate(path, aim) ?? { file },
-      }),
-    )
+    return (record.values[position] ?? []).map((value, index): PolicyDocument => ({
+      file,
+      value,
+      locate: (path, aim) => (parsed ??= documentsIn(file))[index]?.locate(path, aim) ?? { file },
+    }))
   })
 }
 
