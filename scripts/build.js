@@ -8,6 +8,7 @@ const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'))
 
 execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: root, stdio: 'inherit' })
 chmodSync(new URL('dist/cli/main.js', root), 0o755)
+await import('./bundle-check.js')
 
 const { loadPolicySet } = await import('#dist/policy/load.js')
 const { recordCheckedFiles } = await import('#dist/policy/source/checked-files.js')

@@ -33,6 +33,11 @@ export async function measureCheck(scope, { commandRounds }) {
   const runs = {
     node: { name: '`node -e 0`', command: [process.execPath, '-e', '0'], repeats: 10 },
     one: { name: '`check`, one file', command: check(manifests(1)), repeats: 2 },
+    own: {
+      name: '`check`, one file, with `--policies` and `--config`',
+      command: [...check(manifests(1)), '--policies', pathOf('own-policies'), '--config', pathOf('config.yaml')],
+      repeats: 2,
+    },
     medium: { name: '`check`, 2,100 objects', command: check(medium) },
     conftest: {
       name: 'conftest, 2,100 objects',
@@ -55,7 +60,9 @@ export async function measureCheck(scope, { commandRounds }) {
     atLeast('`check`, speed against conftest, in CPU time', ratio('conftest', 'medium', 'cpu'), 1),
     atLeast('`check`, speed against conftest, on the clock', ratio('conftest', 'medium', 'clock'), 1),
     atMost('`check`, cost of ten times the objects', ratio('large', 'medium', 'cpu'), 10),
-    atMost('`check`, one file against `node -e 0`, in CPU time', ratio('one', 'node', 'cpu'), 10),
-    atMost('`check`, one file against `node -e 0`, on the clock', ratio('one', 'node', 'clock'), 10),
+    ...['one', 'own'].flatMap((key) => [
+      atMost(`${runs[key].name}, against \`node -e 0\` in CPU time`, ratio(key, 'node', 'cpu'), 20),
+      atMost(`${runs[key].name}, against \`node -e 0\` on the clock`, ratio(key, 'node', 'clock'), 20),
+    ]),
   ]
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { ORIGINS } from '../kube/admission-request.js'
 import type { JsonObject } from '../kube/object.js'
 import { anyValue, API_VERSION } from '../policy/source/formats.js'

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
+import { isAsReleased } from '#dist/policy/source/definitions.js'
 import { folderWith, library, load, policy } from '../support/inline-policies.js'
 import { releasedFolder, releasedLibraries, testsOf, withEveryExpressionEdited } from './release.js'
 
@@ -38,6 +39,16 @@ t.test('every released name can still be used, with the same number of arguments
   t.equal(uses.length, 403)
   const functions = Object.fromEntries(uses.map((use, position) => [`use${position}`, { args: ['any'], return: use }]))
   t.doesNotThrow(() => load(library({ functions }), { bundled: true }))
+})
+
+t.test('the recorded digests are those of the release', async (t) => {
+  const definitions = Object.values(releasedLibraries()).flatMap(({ spec }) =>
+    Object.entries({ ...spec.kinds, ...spec.data, ...spec.let, ...spec.functions, ...spec.indexes }),
+  )
+  t.same(
+    definitions.filter(([name, spec]) => !isAsReleased(name, spec)),
+    [],
+  )
 })
 
 t.test('a flat name costs nothing until it is used, and then draws one notice', async (t) => {

@@ -37,6 +37,7 @@ t.test('the editor schemas accept the bundled files and refuse a typo', async (t
 
 t.test('the examples of the reference pages load', async (t) => {
   t.same(loadErrors(yamlBlocksOf('docs/reference/policies.md'), { bundled: true }), [])
+  t.same(loadErrors(yamlBlocksOf('docs/reference/libraries.md'), { bundled: true }), [])
   t.same(loadErrors([], { bundled: true, config: yamlBlocksOf('docs/reference/config.md')[0] }), [])
 })
 

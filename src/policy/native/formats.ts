@@ -1,5 +1,5 @@
 // The shapes that the API server accepts. As with kubectl's strict validation, an unknown field is an error.
-import { z } from 'zod'
+import * as z from 'zod'
 
 const text = z.string().regex(/\S/, 'is empty')
 const texts = z.array(z.string()).min(1)

@@ -1,11 +1,11 @@
 // The bundled files as the build parsed and checked them. Doing that again would be most of a short command's time.
 // It holds data and no code, and counts only for the very bytes that the build saw.
-import { createHash } from 'node:crypto'
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { isDeepStrictEqual } from 'node:util'
 import { stringAt, type Json } from '../../kube/object.js'
+import { digestOfFiles } from '../../manifests/digest.js'
 import { BUNDLED_DIRECTORY, policyFilesIn } from './files.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
 
@@ -59,7 +59,8 @@ function documentsIn(file: string): PolicyDocument[] {
 }
 
 function digestOf(files: readonly string[]): string {
-  const hash = createHash('sha256')
-  for (const file of files) hash.update(`\0${relative(BUNDLED_DIRECTORY, file)}\0`).update(readFileSync(file))
-  return hash.digest('hex')
+  return digestOfFiles(
+    BUNDLED_DIRECTORY,
+    files.map((file) => relative(BUNDLED_DIRECTORY, file)),
+  )
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Json } from '../../kube/object.js'
 
 export const API_VERSION = 'portcullis/v1'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { didYouMean } from '../../cel/nearest.js'
 import { formatPath, type FieldPath } from '../../kube/field-path.js'
 import { valueAt } from '../../kube/object.js'

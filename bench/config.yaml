@@ -1,0 +1,2 @@
+tables:
+  controllerRepositories: { /platform/edge-proxy: upstream }
