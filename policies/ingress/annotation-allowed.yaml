@@ -8,21 +8,19 @@ spec:
   kinds: [Ingress]
   imports: [annotation-names, annotations, config, nginx]
   let:
+    controller: nginx.controller(object)
     nginxNames: annotations.names(object)
     nginxTitle: nginx.title(object)
     snippets: nginxNames.filter(name, name.endsWith('-snippet') && name in annotationNames.knownAnnotations)
-    settings: config.settings(nginx.controller(object))
-    snippetsOff: snippets.size() > 0 && !config.allowsSnippets(nginx.controller(object))
-    level: config.riskLevelOf(nginx.controller(object))
-    tooRisky: >-
-      nginxNames.filter(name, annotationNames.knownAnnotations[?name].risk.hasValue()
-        && config.riskOf(name, nginx.controller(object)) > level)
-    needed: >-
-      ['Low', 'Medium', 'High', 'Critical'][tooRisky.map(name, config.riskOf(name, nginx.controller(object))).max()]
-    blocklist: config.setting(nginx.controller(object), 'annotation-value-word-blocklist')
-    configMap: >-
-      nginx.controller(object).configMap == '' ? 'a ConfigMap that --configmap names'
-      : 'ConfigMap ' + nginx.controller(object).configMap
+    settings: config.settings(controller)
+    snippetsOff: snippets.size() > 0 && !config.allowsSnippets(controller)
+    level: config.riskLevelOf(controller)
+    levelNames: "['Low', 'Medium', 'High', 'Critical']"
+    weighed: nginxNames.filter(name, annotationNames.knownAnnotations[?name].risk.hasValue())
+    tooRisky: weighed.filter(name, config.riskOf(name, controller) > level)
+    needed: levelNames[tooRisky.map(name, config.riskOf(name, controller)).max()]
+    blocklist: config.setting(controller, 'annotation-value-word-blocklist')
+    configMap: "controller.configMap == '' ? 'a ConfigMap that --configmap names' : 'ConfigMap ' + controller.configMap"
   # With its defaults, a controller refuses nothing but snippets.
   when: >-
     nginxNames.size() > 0 && nginx.isInSight(object)
@@ -32,11 +30,11 @@ spec:
       action: warn
       let:
         outcome: >-
-          nginx.controller(object).flags['validating-webhook'] != '' || level < 3 ? 'refuse this Ingress for its'
-          : 'serve this Ingress without its'
+          controller.flags['validating-webhook'] != '' || level < config.riskRanks.critical
+          ? 'refuse this Ingress for its' : 'serve this Ingress without its'
         snippetNames: snippets.join(' and ')
         alsoRiskLevel: >-
-          level < 3 ? ' and annotations-risk-level: Critical' : ''
+          level < config.riskRanks.critical ? ' and annotations-risk-level: Critical' : ''
       when: snippetsOff
       field: object.metadata.annotations[annotations.prefix(object) + snippets[0]]
       message: Snippets are switched off in ${nginxTitle}, so it will ${outcome} ${snippetNames}.
@@ -50,8 +48,7 @@ spec:
       action: warn
       let:
         riskyNames: tooRisky.join(' and ')
-        allowed: >-
-          ['Low', 'Medium', 'High'][level]
+        allowed: levelNames[level]
       when: tooRisky.size() > 0 && !snippetsOff
       field: object.metadata.annotations[annotations.prefix(object) + tooRisky[0]]
       message: >-
@@ -64,11 +61,10 @@ spec:
       for:
         name: "blocklist == '' ? [] : nginxNames"
       let:
-        found: >-
-          blocklist.split(',').map(word, word.trim())
-            .filter(word, word != '' && annotations.value(object, name).contains(word))
-        word: found[0]
-      when: found.size() > 0
+        words: blocklist.split(',').map(word, word.trim()).filter(word, word != '')
+        found: words.findFirst(word, annotations.value(object, name).contains(word))
+        word: found.value()
+      when: found.hasValue()
       field: object.metadata.annotations[annotations.prefix(object) + name]
       message: >-
         ${name} holds "${word}", which annotation-value-word-blocklist forbids, so ${nginxTitle} will refuse this

@@ -20,10 +20,9 @@ spec:
         seen: annotationNames.symptomWithout(entry.needs)
         # The controller's ConfigMap can ask for authentication on every Ingress.
         isGlobal: name == 'auth-signin' && config.setting(nginx.controller(object), 'global-auth-url') != ''
-      when: >-
-        written != '' && written == entry.?onlyIf.orValue(written)
-        && !(entry.needs in annotations.intendedNames(object)) && !annotations.isCanary(object)
-        && !annotations.asksForPassthrough(object) && !isGlobal
+        asksForSomething: written != '' && written == entry.?onlyIf.orValue(written)
+        isIgnoredAnyway: annotations.isCanary(object) || annotations.asksForPassthrough(object)
+      when: asksForSomething && !(entry.needs in annotations.intendedNames(object)) && !isIgnoredAnyway && !isGlobal
       field: object.metadata.annotations[nginxPrefix + name]
       message: ${name} is "${written}", but is ignored without the annotation ${entry.needs}.
       symptom: ${seen}, and nothing is logged

@@ -19,9 +19,9 @@ spec:
       for:
         name: hazards.authBreakingNames(object)
       let:
-        wants: annotationValues.wants(annotationNames.knownAnnotations[name].type)
-        mended: annotationRepairs.mended(name, prefixes.standardValue(object, name))
+        wants: annotationValues.wants(annotationNames.typeOf(name))
         written: prefixes.standardValue(object, name)
+        mended: annotationRepairs.mended(name, written)
         advice: mended.optMap(v, 'Set it to "' + v + '"').orValue('Correct the value')
       doubt: ${controllerDoubt}
       field: object.metadata.annotations[prefixes.standardPrefix + name]

@@ -6,19 +6,20 @@ spec:
   summary: ingress-nginx silently ignores an annotation that its release does not know.
   symptom: ${seen}, and nothing is logged
   kinds: [Ingress]
-  imports: [annotation-names, annotation-repairs, annotations, meta, nginx, releases]
+  imports: [annotation-names, annotation-repairs, annotations, nginx, releases]
   for:
     name: nginxNames
   let:
     nginxNames: annotations.names(object)
     nginxTitle: nginx.title(object)
     key: annotations.prefix(object) + name
+    annotation: object.metadata.annotations[key]
+    controller: nginx.controller(object)
+    isKnown: name in annotationNames.knownAnnotations
+    isRemoved: name in annotationNames.removedAnnotations
     removal: annotationNames.removedAnnotations[name]
     meant: annotationNames.meant(name)
-    seen: >-
-      annotationNames.symptomWithout(name in annotationNames.knownAnnotations ? name
-        : name in annotationNames.removedAnnotations ? removal.?instead.orValue('')
-        : meant.orValue(''))
+    seen: "annotationNames.symptomWithout(isKnown ? name : (isRemoved ? removal.?instead : meant).orValue(''))"
   rules:
     - name: unknown
       action: warn
@@ -27,27 +28,24 @@ spec:
         advice: >-
           meant.optMap(m, 'Use ' + annotations.prefix(object) + m + ' instead.')
             .orValue('Remove it. If it is a setting of the whole controller, put it in the controller\'s ConfigMap.')
-      # Vendors' builds add annotations of their own.
-      when: >-
-        !(name in annotationNames.knownAnnotations) && !(name in annotationNames.removedAnnotations)
-        && (meant.hasValue() ? !(name in annotationNames.annotationSynonyms && meant.value() in nginxNames)
-          : nginx.controller(object).family != 'other')
-      field: object.metadata.annotations[key]
+        standsBesideTwin: name in annotationNames.annotationSynonyms && meant.value() in nginxNames
+        # Vendors' builds add annotations of their own.
+        mayBeVendors: "!meant.hasValue() && controller.family == 'other'"
+      when: '!isKnown && !isRemoved && !standsBesideTwin && !mayBeVendors'
+      field: annotation
       message: ingress-nginx has no annotation ${name}, so it is ignored.${hint}
       fix: ${advice}
     - name: removed
       action: warn
       let:
+        successor: >-
+          annotations.prefix(object) + removal.instead + removal.?value.optMap(v, ': ' + v).orValue('')
         advice: >-
-          has(removal.instead)
-            ? 'Use "' + annotations.prefix(object) + removal.instead + removal.?value.optMap(v, ': ' + v).orValue('')
-              + '" instead.'
-          : 'Remove it; nothing has taken its place.'
-      when: >-
-        name in annotationNames.removedAnnotations && !releases.within(nginx.controller(object), '..' + removal.last)
-        && !(removal.?instead.orValue('') in nginxNames)
-        && !(annotationRepairs.switchWords[?meta.annotations(object)[key]] == optional.of(false))
-      field: object.metadata.annotations[key]
+          has(removal.instead) ? 'Use "' + successor + '" instead.' : 'Remove it; nothing has taken its place.'
+        isReplaced: removal.?instead.orValue('') in nginxNames
+        isSwitchedOff: annotationRepairs.switchWords[?annotations.value(object, name)] == optional.of(false)
+      when: isRemoved && !releases.within(controller, '..' + removal.last) && !isReplaced && !isSwitchedOff
+      field: annotation
       message: ${name} was removed after ${removal.last}, so ${nginxTitle} ignores it.
       fix: ${advice}
     - name: too-new
@@ -57,10 +55,10 @@ spec:
         advice: >-
           name.contains('allowlist') ? 'Use its older name, ' + key.replace('allowlist', 'whitelist') + '.'
           : 'Upgrade the controller, or remove the annotation.'
+        hasOlderName: name.contains('allowlist') && name.replace('allowlist', 'whitelist') in nginxNames
       when: >-
-        annotationNames.knownAnnotations[?name].since.hasValue()
-        && !releases.within(nginx.controller(object), annotationNames.knownAnnotations[name].since + '..')
-        && !(name.replace('allowlist', 'whitelist') != name && name.replace('allowlist', 'whitelist') in nginxNames)
-      field: object.metadata.annotations[key]
+        annotationNames.knownAnnotations[?name].since.hasValue() && !annotationNames.isReadBy(controller, name)
+        && !hasOlderName
+      field: annotation
       message: ${name} needs ingress-nginx ${since} or later, so ${nginxTitle} ignores it.
       fix: ${advice}

@@ -11,6 +11,7 @@ spec:
   kinds: [Ingress]
   imports: [annotation-names, annotations, classes, meta, nginx, prefixes]
   let:
+    controller: nginx.controller(object)
     nginxPrefix: annotations.prefix(object)
     nginxNames: annotations.names(object)
     nginxTitle: nginx.title(object)
@@ -33,17 +34,18 @@ spec:
         name: annotationNames.misplacedName(key)
         setting: >-
           annotationNames.removedAnnotations[?meta.keyName(key)].value.optMap(v, ' with the value ' + v).orValue('')
+        isRefused: key.startsWith(prefixes.standardPrefix) && controller.flags['validating-webhook'] != ''
         seen: >-
-          key.startsWith(prefixes.standardPrefix) && nginx.controller(object).flags['validating-webhook'] != ''
-            ? 'The controller\'s webhook says "this deployment has a custom annotation prefix defined"'
+          isRefused ? 'The controller\'s webhook says "this deployment has a custom annotation prefix defined"'
           : annotationNames.symptomWithout(name) + ', and nothing is logged'
         because: "nginxPrefix == prefixes.standardPrefix ? '' : ', its --annotations-prefix'"
-      when: >-
-        !(name in nginxNames) && !(prefix in prefixes.vendorPrefixes) && nginx.controller(object).flagsKnown
-        && !(meta.keyName(key) in annotationNames.removedAnnotations && meta.annotations(object)[key] == 'false')
-        && (prefix in ['ingress.kubernetes.io', 'kubernetes.io', ''] || prefix.contains('nginx')
-          || nearest(prefix + '/', [nginxPrefix]).hasValue() && !prefix.endsWith('.ingress.kubernetes.io')
-          || nearest(prefix.split('.')[0], ['nginx']).hasValue())
+        isGeneric: prefix in ['ingress.kubernetes.io', 'kubernetes.io', '']
+        isMisspelt: >-
+          (nearest(prefix + '/', [nginxPrefix]).hasValue() && !prefix.endsWith('.ingress.kubernetes.io'))
+          || nearest(prefix.split('.')[0], ['nginx']).hasValue()
+        isMeantForNginx: "!(prefix in prefixes.vendorPrefixes) && (isGeneric || prefix.contains('nginx') || isMisspelt)"
+        isHarmless: meta.keyName(key) in annotationNames.removedAnnotations && meta.annotations(object)[key] == 'false'
+      when: '!(name in nginxNames) && controller.flagsKnown && !isHarmless && isMeantForNginx'
       field: object.metadata.annotations[key]
       message: >-
         ${key} is ignored: ${nginxTitle} reads only annotations under ${nginxPrefix}${because}.

@@ -15,29 +15,30 @@ spec:
   for:
     name: annotations.names(object).filter(name, name in annotationNames.referringAnnotations)
   let:
+    controller: nginx.controller(object)
     nginxTitle: nginx.title(object)
     key: annotations.prefix(object) + name
+    annotation: object.metadata.annotations[key]
+    written: annotations.value(object, name)
     reference: annotationNames.referringAnnotations[name]
-    id: meta.qualifiedName(request.namespace, meta.annotations(object)[key])
-    unqualified: has(reference.needsNamespace) && !meta.annotations(object)[key].contains('/')
-    crossSetting: config.setting(nginx.controller(object), 'allow-cross-namespace-resources')
-    outOfReach: >-
-      has(reference.ownNamespace) && meta.keyPrefix(id) != request.namespace
-      && (crossSetting == '' ? inVersions(nginx.controller(object).version, '1.12.0..')
-        : !meta.isTrue(crossSetting) && releases.within(nginx.controller(object), '1.9.0..'))
+    id: meta.qualifiedName(request.namespace, written)
+    unqualified: has(reference.needsNamespace) && !written.contains('/')
+    crossSetting: config.setting(controller, 'allow-cross-namespace-resources')
+    staysInNamespace: >-
+      crossSetting == '' ? inVersions(controller.version, '1.12.0..')
+      : !meta.isTrue(crossSetting) && releases.within(controller, '1.9.0..')
+    outOfReach: has(reference.ownNamespace) && meta.keyPrefix(id) != request.namespace && staysInNamespace
     usable: '!unqualified && !outOfReach'
     secret: cluster.seen('secrets.byId', id)
+    hasCompanion: '!has(reference.onlyWith) || reference.onlyWith in annotations.names(object)'
   when: >-
-    meta.annotations(object)[key] != '' && !(name in annotations.invalidNames(object))
-    && (!has(reference.onlyWith) || reference.onlyWith in annotations.names(object))
-    && releases.within(nginx.controller(object), annotationNames.knownAnnotations[name].?since.orValue('0.9.0') + '..')
+    written != '' && !(name in annotations.invalidNames(object)) && hasCompanion
+    && annotationNames.isReadBy(controller, name)
   rules:
     - name: needs-namespace
       action: warn
-      let:
-        written: meta.annotations(object)[key]
       when: unqualified
-      field: object.metadata.annotations[key]
+      field: annotation
       value: ${id}
       message: ${name} is "${written}", but must be NAMESPACE/NAME, even within one namespace.
       symptom: Every path fails; the controller logs "invalid format (namespace/name) found in"
@@ -47,7 +48,7 @@ spec:
       let:
         copy: request.namespace + '/' + meta.keyName(id)
       when: outOfReach
-      field: object.metadata.annotations[key]
+      field: annotation
       message: ${name} names ${id}, but ${nginxTitle} reads it only from the namespace of the Ingress.
       symptom: >-
         Every path fails; the controller logs "cross namespace usage of secrets is not allowed" or "cross namespace
@@ -63,7 +64,7 @@ spec:
         secretKey: >-
           name == 'auth-secret' ? 'auth' : 'ca.crt'
       when: reference.kind == 'Secret' && usable && secretSources.isMissing(id)
-      field: object.metadata.annotations[key]
+      field: annotation
       message: ${name} names Secret ${id}, which does not exist.${hint}
       fix: >-
         ${advice}: kubectl -n ${secretNamespace} create secret generic ${secretName}
@@ -73,7 +74,7 @@ spec:
       let:
         keysSeen: wording.keysTitle(secret[0].keys)
       when: name == 'auth-tls-secret' && usable && secret.size() > 0 && !('ca.crt' in secret[0].keys)
-      field: object.metadata.annotations[key]
+      field: annotation
       message: Client certificates are checked against the key ca.crt, but Secret ${id} has ${keysSeen}.
       symptom: Client certificates are never asked for, or every request gets 403
       fix: >-
@@ -86,18 +87,18 @@ spec:
         mapName: meta.keyName(id)
       when: >-
         reference.kind == 'ConfigMap' && usable && cluster.find('configMaps.byId', id, meta.keyPrefix(id)).size() == 0
-      field: object.metadata.annotations[key]
+      field: annotation
       message: ${name} names ConfigMap ${id}, which does not exist.
       fix: 'Correct the name, or run: kubectl -n ${mapNamespace} create configmap ${mapName} --from-literal=KEY=VALUE'
     - name: missing-service
       action: warn
       let:
-        hint: services.hint(request.namespace, meta.annotations(object)[key])
+        hint: services.hint(request.namespace, written)
         advice: >-
-          wording.likeliestName(meta.annotations(object)[key], cluster.seen('services.byNamespace', request.namespace))
+          wording.likeliestName(written, cluster.seen('services.byNamespace', request.namespace))
             .optMap(other, 'Set it to "' + other + '"').orValue('Remove the annotation')
       when: reference.kind == 'Service' && cluster.find('services.byId', id, request.namespace).size() == 0
-      field: object.metadata.annotations[key]
+      field: annotation
       message: ${name} names Service ${id}, which does not exist, so it is ignored.${hint}
       symptom: Errors are answered by the controller's own default backend
       fix: ${advice}, or create Service ${id}.

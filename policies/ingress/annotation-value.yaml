@@ -6,17 +6,17 @@ spec:
   summary: An annotation's value must be one that ingress-nginx can use.
   description: What a bad value does depends on the annotation, and on whether the controller validates annotations.
   kinds: [Ingress]
-  imports: [annotation-names, annotation-repairs, annotation-values, annotations, hazards, nginx, prefixes, releases]
+  imports: [annotation-names, annotation-repairs, annotation-values, annotations, hazards, nginx, prefixes]
   let:
+    controller: nginx.controller(object)
     invalidNames: annotations.invalidNames(object)
     nginxPrefix: annotations.prefix(object)
     nginxNames: annotations.names(object)
-    # Those that annotation-hazard denies are left to it.
-    badNames: >-
-      invalidNames.filter(name, releases.within(nginx.controller(object),
-        annotationNames.knownAnnotations[name].?since.orValue('0.9.0') + '..')
-        && !(nginxPrefix == prefixes.standardPrefix
-          && name in hazards.authBreakingNames(object) + hazards.reloadBreakingNames(object)))
+    # annotation-hazard denies these.
+    deniedNames: >-
+      nginxPrefix == prefixes.standardPrefix ? hazards.authBreakingNames(object) + hazards.reloadBreakingNames(object)
+      : []
+    badNames: invalidNames.filter(name, annotationNames.isReadBy(controller, name) && !(name in deniedNames))
   when: >-
     nginxNames.size() > 0 && (invalidNames.size() > 0 || 'cors-allow-origin' in nginxNames || 'app-root' in nginxNames)
   rules:
@@ -28,16 +28,14 @@ spec:
         entry: annotationNames.knownAnnotations[name]
         written: annotations.value(object, name)
         # An unreadable size passes validation.
-        caught: >-
-          nginx.controller(object).flags['enable-annotation-validation']
-          && !annotationValues.isUnreadableSize(name, written)
+        caught: controller.flags['enable-annotation-validation'] && !annotationNames.isUnreadableSize(name, written)
         effect: "entry.?invalid[?(caught ? 0 : 1)].orValue('ignored')"
         mended: annotationRepairs.mended(name, written)
         wants: annotationValues.wants(entry.type)
+        dropsAuthentication: name in hazards.externalAuthBreakers && effect == 'featureOff' && 'auth-url' in nginxNames
         outcome: >-
           name == 'cors-allow-origin' ? 'The controller ignores it and allows every origin.'
-          : name in hazards.externalAuthBreakers && effect == 'featureOff' && 'auth-url' in nginxNames
-            ? 'The controller drops auth-url with it, so everyone gets in.'
+          : dropsAuthentication ? 'The controller drops auth-url with it, so everyone gets in.'
           : annotationValues.invalidValueEffects[effect]
         seen: annotationValues.invalidValueSymptoms[?effect].orValue(annotationNames.symptomWithout(name))
         advice: annotationRepairs.advice(name, written)
@@ -65,13 +63,13 @@ spec:
       let:
         root: annotations.value(object, 'app-root')
         mended: >-
-          root.contains("://") ? optional.none() : optional.of("/" + root)
+          root.contains('://') ? optional.none() : optional.of('/' + root)
         advice: >-
           root.contains('://') ? 'Give only the path; to redirect to another host, use temporal-redirect.'
           : 'Set it to "/' + root + '".'
       when: "'app-root' in nginxNames && !('app-root' in invalidNames) && root != '' && !root.startsWith('/')"
       field: object.metadata.annotations[nginxPrefix + 'app-root']
-      value: '${mended}'
+      value: ${mended}
       message: app-root is "${root}", but must be a path that starts with /. The controller ignores it.
       symptom: Requests for / are not redirected
       fix: ${advice}

@@ -10,20 +10,21 @@ spec:
   kinds: [Ingress]
   imports: [annotations, meta, namespaces, nginx, services]
   let:
+    controller: nginx.controller(object)
     nginxTitle: nginx.title(object)
     key: annotations.prefix(object) + 'auth-url'
+    annotation: object.metadata.annotations[key]
     url: meta.annotations(object)[key].trim()
     authority: url.find('^[A-Za-z$_]+://[^/?]+')
     host: authority.substring(authority.indexOf('://') + 3).split(':')[0]
     labels: host.lowerAscii().split('.')
     # The labels before .svc: SERVICE.NAMESPACE, or POD.SERVICE.NAMESPACE.
     inCluster: labels.indexOf('svc')
+    looksLikeNamespace: labels[1].contains('-') && !labels[1].startsWith('xn--')
+    isNamespace: labels[1] in ['default', request.namespace] || cluster.seen('namespaces.labels', labels[1]).size() > 0
+    startsWithService: cluster.seen('services.byId', labels[1] + '/' + labels[0]).size() > 0
     # A namespace such as dev or app is also a top-level domain, so there it takes the Service to tell.
-    endsInNamespace: >-
-      cluster.seen('services.byId', labels[1] + '/' + labels[0]).size() > 0
-      || (labels[1].contains('-') && !labels[1].startsWith('xn--'))
-      || (labels[1].size() > 3
-        && (labels[1] in ['default', request.namespace] || cluster.seen('namespaces.labels', labels[1]).size() > 0))
+    endsInNamespace: startsWithService || looksLikeNamespace || (labels[1].size() > 3 && isNamespace)
     isShort: >-
       (labels.size() == 1 && host != 'localhost') || (labels.size() == 2 && endsInNamespace) || host.endsWith('.svc')
     # The Service that was meant, wherever it is.
@@ -36,8 +37,7 @@ spec:
     service: labels[inCluster - 1] + '/' + labels[inCluster - 2]
     usesNodeResolver: >-
       nginx.isInSight(object)
-      && (nginx.controller(object).dnsPolicy == 'Default'
-        || (nginx.controller(object).hostNetwork && nginx.controller(object).dnsPolicy == 'ClusterFirst'))
+      && (controller.dnsPolicy == 'Default' || (controller.hostNetwork && controller.dnsPolicy == 'ClusterFirst'))
     # With auth-keepalive the name is resolved when nginx starts, by the C library, which does use search domains.
     hasFixedHost: >-
       authority != '' && !host.contains('$') && !host.contains('..') && !host.startsWith('[')
@@ -52,7 +52,7 @@ spec:
           : url.contains('://') ? 'http://SERVICE.' + request.namespace + '.svc.cluster.local/auth'
           : (url.contains('.svc') ? 'http://' : 'https://') + url
       when: authority == '' || host.contains('..')
-      field: object.metadata.annotations[key]
+      field: annotation
       message: auth-url is "${url}", but needs a scheme and a whole host name.
       symptom: 503 on every path; the controller logs "url scheme is empty", "url host is empty" or "invalid url host"
       fix: Write a whole URL, such as "${example}".
@@ -61,7 +61,7 @@ spec:
       let:
         fullUrl: url.replace('://' + host, '://' + fullName, 1)
       when: hasFixedHost && isShort
-      field: object.metadata.annotations[key]
+      field: annotation
       message: nginx cannot resolve ${host}, because it ignores the search domains that let pods use short names.
       fix: Write the full name, as in "${fullUrl}".
     - name: garbled-name
@@ -69,11 +69,9 @@ spec:
       let:
         ending: labels.slice(2, labels.size()).join('.')
         fullUrl: url.replace(host, labels[0] + '.' + labels[1] + '.svc.cluster.local', 1)
-      when: >-
-        hasFixedHost && labels.size() > 2 && !isShort && !isFull
-        && ending in ['cluster.local', 'svc.cluster', 'cluster.svc.local', 'service.cluster.local']
-        && cluster.seen('services.byId', labels[1] + '/' + labels[0]).size() > 0
-      field: object.metadata.annotations[key]
+        isGarbled: ending in ['cluster.local', 'svc.cluster', 'cluster.svc.local', 'service.cluster.local']
+      when: hasFixedHost && labels.size() > 2 && !isShort && !isFull && isGarbled && startsWithService
+      field: annotation
       message: ${host} ends in ${ending}, but the names of Services end in svc.cluster.local.
       fix: Set it to "${fullUrl}".
     - name: missing-service
@@ -88,37 +86,34 @@ spec:
       when: >-
         hasFixedHost && isFull
         && (inCluster < 2 || cluster.find('services.byId', service, labels[inCluster - 1]).size() == 0)
-      field: object.metadata.annotations[key]
+      field: annotation
       message: >-
         ${host} does not resolve: ${cause}
       fix: ${advice}.
     - name: missing-port
       action: warn
       for:
-        # The pods of a headless Service are reached directly, at any port.
-        found: >-
-          hasFixedHost && isFull && inCluster == 2
-            ? cluster.seen('services.byId', service)
-                .filter(s, !s.headless && s.type != 'ExternalName' && s.ports.size() > 0)
-          : []
+        found: "hasFixedHost && isFull && inCluster == 2 ? cluster.seen('services.byId', service) : []"
       let:
         writtenPort: authority.find(':[0-9]+$').replace(':', '')
         port: "writtenPort != '' ? writtenPort : url.startsWith('https') ? '443' : '80'"
         ports: services.portsTitle(found)
         meant: (services.portsNamed(found, port) + found.ports)[0].port
         mended: url.replace(authority, authority.split('://')[0] + '://' + host + ':' + string(meant), 1)
-      when: '!found.ports.exists(p, string(p.?port.orValue(0)) == port)'
-      field: object.metadata.annotations[key]
+        # The pods of a headless Service are reached directly, at any port.
+        forwardsPorts: "!found.headless && found.type != 'ExternalName' && found.ports.size() > 0"
+      when: forwardsPorts && !found.ports.exists(p, string(p.?port.orValue(0)) == port)
+      field: annotation
       message: 'auth-url leads to port ${port} of Service ${service}, whose ports are ${ports}.'
       symptom: 500 Internal Server Error, often after a wait; the controller logs "auth request unexpected status"
       fix: Set it to "${mended}".
     - name: node-resolver
       action: warn
       let:
-        onHost: "nginx.controller(object).hostNetwork ? ' on the host network' : ''"
+        onHost: "controller.hostNetwork ? ' on the host network' : ''"
       when: hasFixedHost && isFull && usesNodeResolver
-      field: object.metadata.annotations[key]
+      field: annotation
       message: >-
         ${host} is known only to cluster DNS, but ${nginxTitle} asks its node's resolver: it has dnsPolicy
-        ${nginx.controller(object).dnsPolicy}${onHost}.
+        ${controller.dnsPolicy}${onHost}.
       fix: 'Set "dnsPolicy: ClusterFirstWithHostNet" in the controller''s pod template.'

@@ -20,9 +20,8 @@ spec:
       backend.ports[?0].orValue({?'port': backend.written.?port.number, ?'name': backend.written.?port.name})
     protocol: protocols.rawProtocolOf(port)
     asksForTcp: >-
-      meta.annotationKeys(object)
-        .exists(key, key.matches('passthrough|tcp')
-          || key.endsWith('/backend-protocol') && meta.annotations(object)[key].matches('(?i)tcp|ssh|rdp'))
+      meta.annotations(object).exists(key, written,
+        key.matches('passthrough|tcp') || (key.endsWith('/backend-protocol') && written.matches('(?i)tcp|ssh|rdp')))
     # The port that clients would use.
     outer: "string(port.?port.orValue(80)) in ['80', '443'] ? 'PORT' : string(port.port)"
     isForwarded: >-

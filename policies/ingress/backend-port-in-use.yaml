@@ -6,22 +6,22 @@ spec:
   summary: A Service must keep the ports that Ingresses send requests to.
   symptom: 503 Service Temporarily Unavailable, although the Service has endpoints
   kinds: [Service]
-  imports: [caps, meta, neighbours, other-controllers, services]
+  imports: [backends, meta, neighbours, services]
   let:
+    service: services.summary(object)
     users: cluster.seen('neighbours.byService', request.namespace + '/' + meta.name(object))
-    stranded: >-
-      caps.firstFew(users)
-        .map(n, n.backends.filter(backend, backend.name == meta.name(object))
-            .map(backend, {'ingress': n.id, 'port': backend.port})
-            .filter(use,
-              otherControllers.portsRoutedTo(services.summary(object), use.port, n.route).size() == 0)).flatten()
+  when: users.size() > 0 && service.type != 'ExternalName'
   rules:
     - name: missing-port
       action: warn
       let:
-        first: stranded[0]
-        ports: services.portsTitle(services.summary(object))
-      when: users.size() > 0 && services.summary(object).type != 'ExternalName' && stranded.size() > 0
+        # Each costs about 100 steps.
+        stranded: >-
+          atMost(users, 5000, 'Ingresses that use the Service').findFirst(n, backends.missingPorts(n, service) != [])
+        user: stranded.value()
+        port: backends.missingPorts(user, service)[0]
+        ports: services.portsTitle(service)
+      when: stranded.hasValue()
       field: object.spec.ports
-      message: Ingress ${first.ingress} sends requests to port ${first.port} of this Service, whose ports are ${ports}.
-      fix: Give the Service port ${first.port}, or change the backend port in the Ingress.
+      message: Ingress ${user.id} sends requests to port ${port} of this Service, whose ports are ${ports}.
+      fix: Give the Service port ${port}, or change the backend port in the Ingress.

@@ -5,16 +5,18 @@ metadata:
 spec:
   summary: ingress-nginx speaks plain HTTP to a backend unless backend-protocol says otherwise.
   kinds: [Ingress]
-  imports: [annotations, backends, meta, nginx, protocols, redirects]
+  imports: [annotations, backends, nginx, protocols, redirects]
   let:
-    ingressBackends: backends.resolved(object)
+    targets: backends.resolved(object)
     key: annotations.prefix(object) + 'backend-protocol'
+    annotation: object.metadata.annotations[key]
     # An ExternalName Service need not declare its port.
     secure: >-
-      ingressBackends.filter(backend, backend.ports.size() > 0 ? protocols.expectsTls(backend.ports[0])
+      targets.filter(backend, backend.ports.size() > 0 ? protocols.expectsTls(backend.ports[0])
         : backend.port.endsWith('443') && backend.services.exists(service, service.type == 'ExternalName'))
     plain: >-
-      ingressBackends.filter(backend, backend.ports.exists(port, protocols.speaksPlainHttp(port, backend.services[0])))
+      targets.filter(backend, backend.ports.exists(port, protocols.speaksPlainHttp(port, backend.services[0])))
+    isProtocolSet: "'backend-protocol' in annotations.intendedNames(object)"
   when: nginx.serves(object) && !annotations.asksForPassthrough(object)
   rules:
     - name: https-backend
@@ -22,12 +24,11 @@ spec:
       let:
         backend: secure[0]
         separately: >-
-          secure.size() < ingressBackends.size() ? ', in an Ingress of its own for this backend' : ''
+          secure.size() < targets.size() ? ', in an Ingress of its own for this backend' : ''
       when: >-
         secure.size() > 0 && !annotations.isCanary(object) && !redirects.answersByItself(object)
-        && !('backend-protocol' in annotations.intendedNames(object))
-        && !('ssl-passthrough' in annotations.intendedNames(object))
-      field: object.metadata.annotations[key]
+        && !isProtocolSet && !('ssl-passthrough' in annotations.intendedNames(object))
+      field: annotation
       message: Port ${backend.port} of Service ${backend.name} looks like HTTPS, but nginx will speak plain HTTP to it.
       symptom: >-
         400 "The plain HTTP request was sent to HTTPS port" or "Client sent an HTTP request to an HTTPS server", 502, or
@@ -37,12 +38,10 @@ spec:
     - name: grpc-backend
       action: warn
       let:
-        grpc: ingressBackends.filter(b, b.ports.exists(port, port.?appProtocol.or(port.?name).orValue('') == 'grpc'))
+        grpc: targets.filter(b, b.ports.exists(port, port.?appProtocol.or(port.?name).orValue('') == 'grpc'))
         backend: grpc[0]
-      when: >-
-        grpc.size() > 0 && secure.size() == 0 && !annotations.isCanary(object)
-        && !('backend-protocol' in annotations.intendedNames(object))
-      field: object.metadata.annotations[key]
+      when: grpc.size() > 0 && secure.size() == 0 && !annotations.isCanary(object) && !isProtocolSet
+      field: annotation
       message: Port ${backend.port} of Service ${backend.name} is for gRPC, but nginx will speak HTTP/1.1 to it.
       symptom: 502 Bad Gateway; the controller logs "upstream sent no valid HTTP/1.0 header"
       fix: 'Add the annotation "${key}: GRPC". If the port also speaks HTTP/1.1, set it to HTTP.'
@@ -50,16 +49,15 @@ spec:
       action: warn
       let:
         backend: plain[0]
-        written: meta.annotations(object)[key]
+        written: annotations.value(object, 'backend-protocol')
+        securePort: backend.services[0].ports.findFirst(port, protocols.expectsTls(port))
         advice: >-
-          backend.services[0].ports.filter(port, protocols.expectsTls(port))[?0]
-            .optMap(port, 'Use port ' + string(port.port) + ' of the Service, or remove the annotation')
+          securePort.optMap(port, 'Use port ' + string(port.port) + ' of the Service, or remove the annotation')
             .orValue('Remove the annotation; HTTPS for clients comes from spec.tls')
       when: >-
-        'backend-protocol' in annotations.names(object)
-        && annotations.value(object, 'backend-protocol').trim().upperAscii() in ['HTTPS', 'GRPCS'] && plain.size() > 0
-        && !redirects.answersByItself(object)
-      field: object.metadata.annotations[key]
+        'backend-protocol' in annotations.names(object) && written.trim().upperAscii() in ['HTTPS', 'GRPCS']
+        && plain.size() > 0 && !redirects.answersByItself(object)
+      field: annotation
       message: >-
         Port ${backend.port} of Service ${backend.name} looks like plain HTTP, but with backend-protocol ${written}
         nginx will speak TLS to it.

@@ -10,33 +10,29 @@ spec:
   let:
     nginxNames: annotations.names(object)
     nginxPrefix: annotations.prefix(object)
-    secretKeys: secrets.keys(object)
-    id: meta.qualifiedName(request.namespace, annotations.value(object, 'auth-secret'))
+    intendedNames: annotations.intendedNames(object)
+    authType: annotations.value(object, 'auth-type')
+    secretName: annotations.value(object, 'auth-secret')
+    secretType: annotations.value(object, 'auth-secret-type')
+    id: meta.qualifiedName(request.namespace, secretName)
     secret: cluster.seen('secrets.byId', id)
   rules:
     - name: no-type
       action: warn
-      let:
-        written: annotations.value(object, 'auth-secret')
-      when: >-
-        'auth-secret' in nginxNames && annotations.value(object, 'auth-secret') != ''
-        && !('auth-type' in annotations.intendedNames(object))
+      when: "'auth-secret' in nginxNames && secretName != '' && !('auth-type' in intendedNames)"
       field: object.metadata.annotations[nginxPrefix + 'auth-type']
       value: basic
-      message: auth-secret names ${written}, but without auth-type nobody is asked for a password.
+      message: auth-secret names ${secretName}, but without auth-type nobody is asked for a password.
       symptom: Everyone gets in without a password
       fix: 'Add the annotation "${nginxPrefix}auth-type: basic".'
     - name: no-secret
       action: warn
       let:
-        written: annotations.value(object, 'auth-type')
+        lacksSecret: "'auth-secret' in nginxNames ? secretName == '' : !('auth-secret' in intendedNames)"
       when: >-
-        'auth-type' in nginxNames && annotations.value(object, 'auth-type') != ''
-        && !('auth-type' in annotations.invalidNames(object))
-        && ('auth-secret' in nginxNames ? annotations.value(object, 'auth-secret') == ''
-          : !('auth-secret' in annotations.intendedNames(object)))
+        'auth-type' in nginxNames && authType != '' && !('auth-type' in annotations.invalidNames(object)) && lacksSecret
       field: object.metadata.annotations[nginxPrefix + 'auth-secret']
-      message: auth-type is ${written}, but no auth-secret says where the passwords are.
+      message: auth-type is ${authType}, but no auth-secret says where the passwords are.
       fix: >-
         Run: kubectl -n ${request.namespace} create secret generic passwords --from-file=auth=HTPASSWD_FILE, and add the
         annotation "${nginxPrefix}auth-secret: passwords". Or remove auth-type.
@@ -45,9 +41,8 @@ spec:
       let:
         keysSeen: wording.keysTitle(secret[0].keys)
       when: >-
-        'auth-secret' in nginxNames && 'auth-type' in nginxNames
-        && annotations.value(object, 'auth-secret-type') in ['', 'auth-file'] && secret.size() > 0
-        && !('auth' in secret[0].keys)
+        'auth-secret' in nginxNames && 'auth-type' in nginxNames && secretType in ['', 'auth-file']
+        && secret.size() > 0 && !('auth' in secret[0].keys)
       field: object.metadata.annotations[nginxPrefix + 'auth-secret']
       message: The controller reads the password file from the key "auth", but Secret ${id} has ${keysSeen}.
       symptom: 503 on every path; the controller logs "does not contain a key with value auth"
@@ -57,8 +52,7 @@ spec:
     - name: file-read-as-map
       action: warn
       when: >-
-        'auth-secret-type' in nginxNames && annotations.value(object, 'auth-secret-type') == 'auth-map'
-        && secret.size() > 0 && secret[0].keys == ['auth']
+        'auth-secret-type' in nginxNames && secretType == 'auth-map' && secret.size() > 0 && secret[0].keys == ['auth']
       field: object.metadata.annotations[nginxPrefix + 'auth-secret-type']
       value: auth-file
       message: With auth-map each key is a user, but the only key of Secret ${id} is "auth", as for a password file.
@@ -69,12 +63,13 @@ spec:
       kinds: [Secret]
       let:
         users: cluster.seen('neighbours.byPasswordSecret', request.namespace + '/' + meta.name(object))
-        user: users[0]
+        reader: users.findFirst(n, !classes.isForeignRoute(n.route))
+        user: reader.value()
+        secretKeys: secrets.keys(object)
         keysSeen: wording.keysTitle(secretKeys)
         advice: >-
           secretKeys.size() == 1 ? 'Rename the key ' + secretKeys[0] + ' to auth' : 'Add the key auth'
-      when: >-
-        users.size() > 0 && !('auth' in secretKeys) && users.exists(n, !classes.isForeign(classes.routeClass(n.route)))
+      when: reader.hasValue() && !('auth' in secretKeys)
       field: object.data
       message: Ingress ${user.id} reads its password file from the key "auth", but this Secret has ${keysSeen}.
       symptom: 503 on every path; the controller logs "does not contain a key with value auth"

@@ -6,18 +6,17 @@ spec:
   summary: On one controller, only the oldest Ingress with a defaultBackend and no rules gets the unmatched requests.
   symptom: Requests reach the other backend
   kinds: [Ingress]
-  imports: [annotations, caps, ingress, neighbours, nginx]
+  imports: [annotations, canaries, ingress, neighbours, nginx]
   when: ingress.isCatchAll(object) && nginx.serves(object) && !annotations.isCanary(object)
   rules:
     - name: other-ingress
       action: warn
       let:
-        owners: >-
-          caps.firstFew(cluster.seen('neighbours.catchAlls'))
-            .filter(n, !(annotations.prefix(object) in n.canaryUnder) && neighbours.sharesController(object, n)
-              && !neighbours.isOlderThan(object, n))
-        owner: owners[0]
-      when: owners.size() > 0
+        earlier: >-
+          cluster.seen('neighbours.catchAlls')
+            .findFirst(n, !neighbours.isOlderThan(object, n) && canaries.isPrimary(object, n))
+        owner: earlier.value()
+      when: earlier.hasValue()
       field: object.spec.defaultBackend
       message: Ingress ${owner.id} already takes the requests that match no rule, so this one gets none.
       fix: Replace defaultBackend with a rule for your host and the path /, or delete ${owner.id}.

@@ -21,16 +21,17 @@ spec:
         hint: services.hint(request.namespace, backend.name)
         home: services.home(backend.name, request.namespace)
         meant: wording.likeliestName(backend.name, cluster.seen('services.byNamespace', request.namespace))
+        hasNumber: backend.written.?port.number.hasValue()
+        kubectl: "'kubectl -n ' + request.namespace"
+        fullName: backend.name + '.' + home.value() + '.svc.cluster.local'
+        alias: kubectl + ' create service externalname ' + backend.name + ' --external-name ' + fullName
+        expose: >-
+          kubectl + ' expose deployment DEPLOYMENT --name ' + backend.name
+          + (hasNumber ? ' --port ' + backend.port : '')
         advice: >-
-          home.hasValue() && !backend.written.?port.number.hasValue()
-          ? 'Move the Ingress to namespace ' + home.value() + '.'
-          : home.hasValue()
-          ? 'Move the Ingress to namespace ' + home.value() + ', or run: kubectl -n ' + request.namespace
-          + ' create service externalname ' + backend.name
-          + ' --external-name ' + backend.name + '.' + home.value() + '.svc.cluster.local'
+          home.hasValue() ? 'Move the Ingress to namespace ' + home.value() + (hasNumber ? ', or run: ' + alias : '.')
           : meant.hasValue() ? 'Write "name: ' + meant.value() + '".'
-          : 'Correct the name, or run: kubectl -n ' + request.namespace + ' expose deployment DEPLOYMENT --name '
-          + backend.name + (backend.written.?port.number.hasValue() ? ' --port ' + backend.port : '')
+          : 'Correct the name, or run: ' + expose
       when: >-
         backend.services.size() == 0 && !redirects.answersByItself(object)
         && cluster.find('services.byId', request.namespace + '/' + backend.name, request.namespace).size() == 0
@@ -46,16 +47,18 @@ spec:
         viaTargetPort: services.portsNamed(service, backend.port)
         meant: 'viaTargetPort.size() > 0 ? viaTargetPort : viaNodePort.size() > 0 ? viaNodePort : usable'
         number: '!byName && meant.size() == 1 ? meant[0].?port : optional.none()'
+        example: >-
+          '"port: {number: ' + string(meant[0].?port.orValue(80)) + '}"'
         advice: >-
           meant.size() == 0 ? 'Give the Service a TCP port; an Ingress carries only HTTP'
-          : 'Use a port of the Service, as in "port: {number: ' + string(meant[0].?port.orValue(80))
-          + '}", or add this one to it'
+          : 'Use a port of the Service, as in ' + example + ', or add this one to it'
         ports: services.portsTitle(service)
+        targetPortHint: "' is its targetPort, which ingress-nginx would accept but this controller does not.'"
+        nodePortHint: "' is its nodePort, which is only for clients outside.'"
         hint: >-
-          viaTargetPort.size() > 0
-          ? ' ' + backend.port + ' is its targetPort, which ingress-nginx would accept but this controller does not.'
+          viaTargetPort.size() > 0 ? ' ' + backend.port + targetPortHint
           : byName ? didYouMean(backend.port, usable.map(p, p.?name.orValue('')))
-          : viaNodePort.size() > 0 ? ' ' + backend.port + ' is its nodePort, which is only for clients outside.'
+          : viaNodePort.size() > 0 ? ' ' + backend.port + nodePortHint
           : ''
       when: >-
         backend.ports.size() == 0 && backend.services.size() > 0 && service.type != 'ExternalName'

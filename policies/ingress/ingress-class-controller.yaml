@@ -18,10 +18,10 @@ spec:
       let:
         title: controllers.title(namesakes[0])
         wanted: namesakes[0].flags['controller-class']
-      when: >-
-        namesakes.size() > 0 && !namesakes.exists(c, c.flags['ingress-class-by-name'])
-        && controllers.inSight.all(c, c.flagsKnown && c.flags['controller-class'] != owner)
-        && otherControllers.inSight.size() == 0
+        isTaken: >-
+          namesakes.exists(c, c.flags['ingress-class-by-name'])
+          || controllers.inSight.exists(c, !c.flagsKnown || c.flags['controller-class'] == owner)
+      when: namesakes.size() > 0 && !isTaken && otherControllers.inSight.size() == 0
       field: object.spec.controller
       message: This class asks for ${owner}, but ${title} takes only classes that ask for ${wanted}.
       fix: 'Write "controller: ${wanted}". The field cannot be changed, so delete a stored IngressClass first.'

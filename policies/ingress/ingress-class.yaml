@@ -14,11 +14,11 @@ spec:
   kinds: [Ingress]
   imports: [certificates, classes, meta, other-controllers, prefixes, serving]
   let:
-    chosen: >-
-      params.className != '' ? params.className : classes.names.size() == 1 ? classes.names[0] : classes.defaultName
+    isConfigured: params.className != ''
+    chosen: 'isConfigured ? params.className : classes.names.size() == 1 ? classes.names[0] : classes.defaultName'
     # The operator's choice does not wait for the cluster view.
     server: >-
-      params.className != '' ? known(otherControllers.classlessServer(object)).orValue('')
+      isConfigured ? known(otherControllers.classlessServer(object)).orValue('')
       : otherControllers.classlessServer(object)
   when: >-
     classes.ownRoute(object).className == '' && !(classes.ingressClassKey in meta.annotations(object))
@@ -28,15 +28,15 @@ spec:
       action: mutate
       let:
         origin: >-
-          params.className != '' ? 'The class configured for this cluster'
+          isConfigured ? 'The class configured for this cluster'
           : classes.names.size() == 1 ? 'The only IngressClass'
           : 'The default IngressClass'
-        addressed: "params.className != '' ? [] : cluster.seen('otherControllers.addressedClasslessIngresses')"
+        addressed: "isConfigured ? [] : cluster.seen('otherControllers.addressedClasslessIngresses')"
+        checksVendors: >-
+          !isConfigured && prefixes.standardNames(object).size() == 0
+          && classes.controllerOf(chosen).contains('ingress-nginx')
         vendors: >-
-          params.className != '' || prefixes.standardNames(object).size() > 0
-            || !classes.controllerOf(chosen).contains('ingress-nginx')
-            ? []
-          : meta.annotationKeys(object).map(key, prefixes.vendorOf(key)).filter(vendor, vendor != '')
+          checksVendors ? meta.annotationKeys(object).map(key, prefixes.vendorOf(key)).filter(name, name != '') : []
         otherServer: >-
           vendors.size() > 0 ? 'It is not filled in, since the annotations are for ' + vendors[0] + '.'
           : addressed.size() > 0 ? 'It is not filled in, since Ingress ' + addressed[0] + ' has an address without one.'

@@ -14,6 +14,7 @@ spec:
     ownRoute: classes.ownRoute(object)
     ownClass: classes.ownClass(object)
     servingControllers: serving.controllersOf(object)
+    hasBeenServed: classes.hasBeenServed(object, oldObject, request)
     nginxTitle: nginx.title(object)
     reason: unserved.reason(ownRoute)
     alternatives: unserved.workingClasses(ownRoute)
@@ -23,21 +24,22 @@ spec:
     - name: unserved-class
       action: warn
       let:
-        unwatching: >-
-          alternatives.size() > 0 ? []
-          : controllers.inSight.filter(c,
-            serving.takesClass(c, ownRoute) && !serving.watchesNamespace(c, request.namespace))
+        takers: controllers.inSight.filter(c, serving.takesClass(c, ownRoute))
+        unwatching: 'alternatives.size() > 0 ? [] : takers.filter(c, !serving.watchesNamespace(c, request.namespace))'
+        otherClass: >-
+          meant.hasValue() ? 'Use class "' + meant.value() + '"'
+          : alternatives.size() > 0 ? 'Use one of ' + alternatives.join(', ')
+          : 'Correct the class'
+        classAdvice: >-
+          otherControllers.worksAsField(ownRoute)
+          ? 'Replace the annotation with "ingressClassName: ' + ownClass + '" under spec' : otherClass
         advice: >-
           unwatching.size() > 0 ? 'Widen --watch-namespace or its selector in ' + controllers.title(unwatching[0])
           : servingControllers.size() > 0 ? 'Scale up ' + nginxTitle
-          : otherControllers.worksAsField(ownRoute)
-            ? 'Replace the annotation with "ingressClassName: ' + ownClass + '" under spec'
-          : meant.hasValue() ? 'Use class "' + meant.value() + '"'
-          : alternatives.size() > 0 ? 'Use one of ' + alternatives.join(', ')
-          : 'Correct the class'
+          : classAdvice
       when: >-
-        ownClass != '' && !servingControllers.exists(c, !c.stopped)
-        && !classes.hasBeenServed(object, oldObject, request) && !certificates.isSolver(object) && reason != ''
+        ownClass != '' && servingControllers.all(c, c.stopped) && !hasBeenServed && !certificates.isSolver(object)
+        && reason != ''
       field: >-
         ownRoute.className != '' ? object.spec.ingressClassName : object.metadata.annotations[classes.ingressClassKey]
       message: 'No controller serves class "${ownClass}": ${reason}.'
@@ -46,8 +48,7 @@ spec:
       action: warn
       when: >-
         classes.ingressClassKey in meta.annotations(object) && ownClass == '' && servingControllers.size() == 0
-        && controllers.inSight.size() > 0 && !classes.hasBeenServed(object, oldObject, request)
-        && !otherControllers.serve(object)
+        && controllers.inSight.size() > 0 && !hasBeenServed && !otherControllers.serve(object)
       field: object.metadata.annotations[classes.ingressClassKey]
       message: >-
         The class annotation is empty. That selects no controller, and keeps the default class from being filled in.

@@ -10,6 +10,7 @@ spec:
   kinds: [Ingress]
   imports: [controllers, ingress, nginx]
   for:
+    # These quick tests spare most paths the pattern below.
     location: >-
       ingress.paths(object)
         .filter(location, location.path.contains('/etc/') || location.path.contains('/var/')
@@ -17,9 +18,9 @@ spec:
   let:
     found: >-
       location.path.find('/etc/(passwd|shadow|group|nginx|ingress-controller)|/var/run/secrets|_by_lua|(alias|root).*;')
-    inspectors: >-
-      ((nginx.serves(object) ? [nginx.controller(object)] : [])
-        + controllers.inSight.filter(c, c.flags['validating-webhook'] != '')).filter(c, c.flags['deep-inspect'])
+    own: 'nginx.serves(object) ? [nginx.controller(object)] : []'
+    withWebhook: controllers.inSight.filter(c, c.flags['validating-webhook'] != '')
+    inspectors: (own + withWebhook).filter(c, c.flags['deep-inspect'])
   rules:
     - name: forbidden-text
       action: warn

@@ -19,13 +19,13 @@ spec:
     # nginx.conf halves doubled backslashes, in some releases, before PCRE sees them.
     problem: >-
       location.path.contains('\\\\') ? '' : pcre(location.path).problem
+    target: prefixes.standardValue(object, 'rewrite-target')
+    usesRegex: meta.isTrue(prefixes.standardValue(object, 'use-regex')) && hazards.isRead(object, 'use-regex')
+    rewrites: >-
+      ingress.rewritesAPath(object, target) && hazards.isRead(object, 'rewrite-target')
+      && annotationValues.fitsType('path', target)
     # The object says so itself, as a denial needs.
-    declaresRegex: >-
-      ((meta.isTrue(prefixes.standardValue(object, 'use-regex')) && hazards.isRead(object, 'use-regex'))
-        || (ingress.rewritesAPath(object, prefixes.standardValue(object, 'rewrite-target'))
-          && hazards.isRead(object, 'rewrite-target')
-          && annotationValues.fitsType('path', prefixes.standardValue(object, 'rewrite-target'))))
-      && hazards.annotationsApply(object)
+    declaresRegex: (usesRegex || rewrites) && hazards.annotationsApply(object)
     advice: >-
       location.path.contains('**') ? 'Write ' + location.path.replace('**', '.*') + ' instead.'
       : 'Correct the expression, or put a backslash before a character that is meant literally.'
@@ -44,12 +44,11 @@ spec:
       let:
         cause: >-
           regexMode.isSwitchedOnBy(object) ? 'This Ingress'
-          : 'Ingress ' + regexMode.regexNeighbours(object, location.host)[0].id
+          : 'Ingress ' + regexMode.regexNeighbour(object, location.host).value().id
         site: wording.hostTitle(location.host)
       when: >-
         !declaresRegex && nginx.serves(object) && !annotations.isCanary(object)
-        && !('rewrite-target' in annotations.invalidNames(object))
-        && (regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0)
+        && !('rewrite-target' in annotations.invalidNames(object)) && regexMode.appliesTo(object, location.host)
       field: location.entry.path
       message: >-
         ${cause} makes every path of ${site} a regular expression, and ${location.path} is not a valid one: ${problem}.

@@ -12,35 +12,35 @@ spec:
   for:
     location: ingress.unusualPaths(object)
   let:
+    controller: nginx.controller(object)
     nginxPrefix: annotations.prefix(object)
     nginxTitle: nginx.title(object)
-    pathType: location.entry.?pathType.orValue('ImplementationSpecific')
-    isRegex: regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0
+    pathType: location.type
+    isRegex: regexMode.appliesTo(object, location.host)
     isGlob: location.path.matches(r'^[A-Za-z0-9_./-]*[A-Za-z0-9_/-]\*\*?$')
     isSuffixGlob: location.path.matches(r'^[A-Za-z0-9_/-]*/\*\.[A-Za-z0-9]+$')
     hasQuery: location.path.matches(r'^[A-Za-z0-9_./-]*\?\w+=')
     stem: >-
       location.path.matches(r'^/\*+$') ? '/' : location.path.replace('/**', '').replace('/*', '').replace('*', '')
     # Charts for several controllers list both /app and /app/*.
-    hasPlainTwin: >-
-      isGlob && ingress.paths(object).exists(other, other.host == location.host && other.path in [stem, stem + '/'])
+    hasPlainTwin: isGlob && [stem, stem + '/'].exists(twin, ingress.hasPath(object, location.host, twin))
     # A misspelt, misplaced or invalid annotation has a finding of its own.
     meansRegex: >-
       'rewrite-target' in annotations.intendedNames(object) || 'use-regex' in annotations.invalidNames(object)
       || ('use-regex' in annotations.intendedNames(object) && !('use-regex' in annotations.names(object)))
     takenLiterally: >-
       !isRegex && !annotations.isCanary(object) && ingress.looksLikePattern(location.path) && !hasPlainTwin
-      && !meansRegex && releases.within(nginx.controller(object), '0.20.0..')
+      && !meansRegex && releases.within(controller, '0.20.0..')
   when: nginx.serves(object)
   rules:
     - name: glob
       action: warn
       let:
         mended: >-
-          pathType == "Exact" ? optional.none() : optional.of(stem)
+          pathType == 'Exact' ? optional.none() : optional.of(stem)
       when: takenLiterally && isGlob
       field: location.entry.path
-      value: '${mended}'
+      value: ${mended}
       message: ingress-nginx has no globs, so ${location.path} matches only URLs with a real * in them.
       symptom: 404 Not Found from nginx, or "default backend - 404"
       fix: 'Write "path: ${stem}" with "pathType: Prefix", which matches everything below it.'
@@ -84,15 +84,15 @@ spec:
       action: warn
       let:
         mended: >-
-          pathType == "Prefix" ? optional.of("ImplementationSpecific") : optional.none()
-        punctuation: "config.refusesDotsInPaths(nginx.controller(object)) ? '- _ /' : '- _ . /'"
+          pathType == 'Prefix' ? optional.of('ImplementationSpecific') : optional.none()
+        punctuation: "config.refusesDotsInPaths(controller) ? '- _ /' : '- _ . /'"
+        isRefused: config.refusesDotsInPaths(controller) || !location.path.matches('^[A-Za-z0-9_./-]*$')
+        isReportedElsewhere: takenLiterally || (isRegex && (isSuffixGlob || pcre(location.path).problem != ''))
       when: >-
-        pathType != 'ImplementationSpecific' && !takenLiterally
-        && config.validatesPathsStrictly(nginx.controller(object))
-        && (config.refusesDotsInPaths(nginx.controller(object)) || !location.path.matches('^[A-Za-z0-9_./-]*$'))
-        && !(isRegex && (isSuffixGlob || pcre(location.path).problem != ''))
+        pathType != 'ImplementationSpecific' && config.validatesPathsStrictly(controller) && isRefused
+        && !isReportedElsewhere
       field: location.entry.pathType
-      value: '${mended}'
+      value: ${mended}
       message: >-
         The webhook of ${nginxTitle} refuses ${location.path} with pathType ${pathType}: strict-validate-path-type
         allows only letters, digits and ${punctuation} there.

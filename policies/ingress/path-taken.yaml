@@ -8,30 +8,27 @@ spec:
     Requests reach the other backend, or the controller's webhook says 'host "..." and path "..." is already defined in
     ingress'
   kinds: [Ingress]
-  imports: [annotations, caps, ingress, neighbours, nginx, wording]
+  imports: [annotations, canaries, ingress, neighbours, nginx, wording]
   for:
     location: ingress.paths(object)
   let:
     nginxPrefix: annotations.prefix(object)
-    owners: >-
-      cluster.seen('neighbours.byLocation', ingress.locationKey(location))
-        .filter(n, !(nginxPrefix in n.canaryUnder) && neighbours.sharesController(object, n)
-          && !(neighbours.isOlderThan(object, n) && hadPath))
-    hadPath: >-
-      oldObject == null || oldObject.?spec.rules.orValue([]).exists(rule,
-        rule.?host.orValue('') == location.host && location.entry in rule.?http.paths.orValue([]))
-    first: >-
-      ingress.paths(object)
-        .filter(other, other.path == location.path && other.host == location.host && other.exact == location.exact)[0]
+    site: wording.hostTitle(location.host)
   when: nginx.serves(object)
   rules:
     - name: other-ingress
       action: warn
       let:
-        owner: owners[0]
-        site: wording.hostTitle(location.host)
-      # What is meant as a canary, or is one switched off, repeats its primary's path on purpose.
-      when: owners.size() > 0 && !annotations.intendedNames(object).exists(name, name.startsWith('canary'))
+        oldPaths: setOf(ingress.everyPath(oldObject).map(p, ingress.locationKey(p) + ' ' + ingress.backendOf(p)))
+        # The older Ingress wins, but is told when an update of its own starts the conflict.
+        hadPath: oldObject == null || ingress.locationKey(location) + ' ' + ingress.backendOf(location) in oldPaths
+        rival: >-
+          cluster.seen('neighbours.byLocation', ingress.locationKey(location))
+            .findFirst(n, canaries.isPrimary(object, n) && !(neighbours.isOlderThan(object, n) && hadPath))
+        owner: rival.value()
+        # What is meant as a canary, or is one switched off, repeats its primary's path on purpose.
+        meansCanary: annotations.intendedNames(object).exists(name, name.startsWith('canary'))
+      when: rival.hasValue() && !meansCanary
       field: location.entry.path
       message: >-
         Ingress ${owner.id} already has path ${location.path} on ${site}. Only the older of the two gets any requests.
@@ -41,12 +38,9 @@ spec:
     - name: same-ingress
       action: warn
       let:
-        site: wording.hostTitle(location.host)
-        firstBackend: ingress.backendOf(first)
+        firstBackend: ingress.backendOf(ingress.firstPathLike(object, location))
         backend: ingress.backendOf(location)
-      when: >-
-        ingress.hasRepeatedPaths(object) && ingress.paths(object).size() <= caps.maxCompared
-        && ingress.backendOf(first) != ingress.backendOf(location)
+      when: ingress.hasRepeatedPaths(object) && firstBackend != backend
       field: location.entry.path
       message: >-
         Path ${location.path} on ${site} already leads to ${firstBackend} in this Ingress, so ${backend} gets no

@@ -7,13 +7,14 @@ spec:
   kinds: [Ingress]
   imports: [annotations, config, nginx]
   let:
+    controller: nginx.controller(object)
     nginxPrefix: annotations.prefix(object)
     nginxTitle: nginx.title(object)
     busySizeIsSet: >-
       'proxy-busy-buffers-size' in annotations.names(object)
-      || config.setting(nginx.controller(object), 'proxy-busy-buffers-size') != ''
+      || config.setting(controller, 'proxy-busy-buffers-size') != ''
     # Other releases leave it to nginx, which takes two buffers.
-    busySizeIsFixed: inVersions(nginx.controller(object).version, '1.13.0..1.13.1')
+    busySizeIsFixed: inVersions(controller.version, '1.13.0..1.13.1')
   when: "'proxy-buffer-size' in annotations.names(object) || 'proxy-buffers-number' in annotations.names(object)"
   rules:
     - name: busy-size-too-small

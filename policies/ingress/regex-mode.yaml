@@ -9,37 +9,33 @@ spec:
     whatever its pathType, and the longest path text is tried first.
   symptom: Requests reach the wrong backend; an Exact path also matches longer URLs
   kinds: [Ingress]
-  imports: [annotations, caps, ingress, meta, neighbours, nginx, regex-mode, wording]
-  when: >-
-    nginx.serves(object) && !annotations.isCanary(object)
-    && (switchesOnRegex || ingress.hosts(object).exists(host, cluster.seen('neighbours.regexByHost', host).size() > 0))
+  imports: [annotations, ingress, meta, neighbours, nginx, regex-mode, wording]
+  when: nginx.serves(object) && !annotations.isCanary(object) && (switchesOnRegex || hasRegexNeighbours)
   let:
     switchesOnRegex: regexMode.isSwitchedOnBy(object)
+    hasRegexNeighbours: ingress.hosts(object).exists(host, cluster.seen('neighbours.regexByHost', host).size() > 0)
     key: >-
       annotations.prefix(object)
       + (meta.isTrue(annotations.value(object, 'use-regex')) ? 'use-regex' : 'rewrite-target')
+    annotation: object.metadata.annotations[key]
+    # The hosts that this Ingress has in regex mode and shares with an Ingress of plain paths.
+    sharedHosts: >-
+      switchesOnRegex ? ingress.hosts(object).filter(host, cluster.seen('neighbours.plainByHost', host).size() > 0) : []
     # Where a host is in regex mode already, this Ingress changes nothing.
-    switchedHosts: >-
-      !switchesOnRegex ? []
-      : caps.firstFew(ingress.hosts(object)
-          .filter(host, cluster.seen('neighbours.plainByHost', host).size() > 0
-            && regexMode.regexNeighbours(object, host).size() == 0))
-    shadowable: ingress.paths(object).filter(location, location.path != '/' && (switchesOnRegex || !location.exact))
+    switchedHosts: sharedHosts.filter(host, !regexMode.regexNeighbour(object, host).hasValue())
   rules:
     - name: changes-neighbour
       action: warn
       for:
         host: switchedHosts
       let:
-        changes: regexMode.plainNeighbourPaths(object, host).filter(q, q.exact || pcre(q.path).problem != '')
+        changed: regexMode.plainNeighbourPaths(object, host).findFirst(q, q.exact || pcre(q.path).problem != '')
+        change: changed.value()
         site: wording.hostTitle(host)
-        change: changes[0]
-        effect: >-
-          changes[0].exact ? 'stops being Exact' : 'is not a valid one and will block every reload'
-        example: >-
-          changes[0].exact ? ', as ' + changes[0].path + '$' : ''
-      when: changes.size() > 0
-      field: object.metadata.annotations[key]
+        effect: "change.exact ? 'stops being Exact' : 'is not a valid one and will block every reload'"
+        example: "change.exact ? ', as ' + change.path + '$' : ''"
+      when: changed.hasValue()
+      field: annotation
       message: >-
         This makes every path of ${site} a regular expression, also ${change.path} of Ingress ${change.id}, which
         ${effect}.
@@ -51,14 +47,15 @@ spec:
       let:
         paths: regexMode.plainNeighbourPaths(object, host)
         # One that ends in a slash matches what it did before, and a pattern is meant to be one.
-        widened: paths.filter(q, !q.path.endsWith('/') && !ingress.looksLikePattern(q.path))
+        widened: paths.findFirst(q, !q.path.endsWith('/') && !ingress.looksLikePattern(q.path))
+        other: widened.value()
         site: wording.hostTitle(host)
-        other: widened[0]
-      when: >-
-        widened.size() > 0
-        && !paths.exists(q, q.exact || pcre(q.path).problem != ''
-          || caps.firstFew(ingress.openEndedPaths(object)).exists(location, regexMode.shadows(location.path, q.path)))
-      field: object.metadata.annotations[key]
+        # changes-neighbour and shadows-neighbour report these, which are worse.
+        changesOne: paths.exists(q, q.exact || pcre(q.path).problem != '')
+        patterns: regexMode.triable(ingress.openEndedPathsOn(object, host), paths.size())
+        shadowsOne: patterns.exists(pattern, paths.exists(q, regexMode.shadows(pattern.path, q.path)))
+      when: widened.hasValue() && !changesOne && !shadowsOne
+      field: annotation
       message: >-
         This makes every path of ${site} a regular expression, so ${other.path} of Ingress ${other.id} will ignore case
         and match any URL that starts with it.
@@ -70,9 +67,10 @@ spec:
       for:
         location: 'switchesOnRegex ? [] : ingress.paths(object).filter(location, location.exact)'
       let:
-        neighbour: regexMode.regexNeighbours(object, location.host)[0].id
+        cause: regexMode.regexNeighbour(object, location.host)
+        neighbour: cause.value().id
         site: wording.hostTitle(location.host)
-      when: regexMode.regexNeighbours(object, location.host).size() > 0
+      when: cause.hasValue()
       field: location.entry.pathType
       message: >-
         Ingress ${neighbour} makes every path of ${site} a regular expression, so ${location.path} is not Exact: it
@@ -81,21 +79,15 @@ spec:
     - name: shadowed
       action: warn
       for:
-        location: 'shadowable.size() > caps.maxCompared ? shadowable.slice(0, caps.maxCompared) : shadowable'
+        location: shadowable
       let:
-        own: >-
-          switchesOnRegex
-            ? caps.firstFew(ingress.openEndedPaths(object))
-                .map(q, {'id': 'this Ingress', 'host': q.host, 'path': q.path, 'backend': ingress.backendOf(q)})
-          : []
-        winners: >-
-          (own + regexMode.openEndedNeighbourPaths(object, location.host))
-            .filter(q, q.host == location.host && q.backend != ingress.backendOf(location)
-              && regexMode.shadows(q.path, location.path))
-        winner: winners[0]
-      when: >-
-        (own.size() > 0 || cluster.seen('neighbours.openEndedByHost', location.host).size() > 0)
-        && !ingress.looksLikePattern(location.path) && winners.size() > 0
+        candidates: ingress.paths(object).filter(p, p.path != '/' && (switchesOnRegex || !p.exact))
+        shadowable: candidates.filter(p, !ingress.looksLikePattern(p.path))
+        patterns: regexMode.triable(regexMode.openEndedPathsOn(object, location.host), shadowable.size())
+        backend: ingress.backendOf(location)
+        taker: patterns.findFirst(q, q.backend != backend && regexMode.shadows(q.path, location.path))
+        winner: taker.value()
+      when: taker.hasValue()
       field: location.entry.path
       message: >-
         ${location.path} gets no requests: nginx tries the longest path text first, and ${winner.path} of ${winner.id}
@@ -104,13 +96,14 @@ spec:
     - name: shadows-neighbour
       action: warn
       for:
-        location: 'switchesOnRegex ? caps.firstFew(ingress.openEndedPaths(object)) : []'
+        host: sharedHosts.filter(host, ingress.openEndedPathsOn(object, host).size() > 0)
+        location: regexMode.triable(ingress.openEndedPathsOn(object, host), prefixPaths.size())
       let:
-        losers: >-
-          regexMode.plainNeighbourPaths(object, location.host)
-            .filter(q, !q.exact && q.backend != ingress.backendOf(location) && regexMode.shadows(location.path, q.path))
-        loser: losers[0]
-      when: losers.size() > 0
+        prefixPaths: regexMode.plainNeighbourPaths(object, host).filter(q, !q.exact)
+        backend: ingress.backendOf(location)
+        taken: prefixPaths.findFirst(q, q.backend != backend && regexMode.shadows(location.path, q.path))
+        loser: taken.value()
+      when: taken.hasValue()
       field: location.entry.path
       message: >-
         ${location.path} takes the requests of ${loser.path} in Ingress ${loser.id}, because nginx tries the longest

@@ -10,13 +10,15 @@ spec:
   for:
     name: annotations.names(object).filter(name, name in ['configuration-snippet', 'server-snippet'])
   let:
+    controller: nginx.controller(object)
     nginxTitle: nginx.title(object)
     key: annotations.prefix(object) + name
+    annotation: object.metadata.annotations[key]
     lines: >-
       meta.annotations(object)[key].split('\n').map(line, line.trim()).filter(line, line != '' && !line.startsWith('#'))
   when: >-
-    lines.size() > 0 && !annotations.isCanary(object) && config.allowsSnippets(nginx.controller(object))
-    && config.riskLevelOf(nginx.controller(object)) == config.riskRanks.critical
+    lines.size() > 0 && !annotations.isCanary(object) && config.allowsSnippets(controller)
+    && config.riskLevelOf(controller) == config.riskRanks.critical
   rules:
     - name: duplicate-directive
       action: warn
@@ -27,20 +29,20 @@ spec:
           outermost.split(';').map(statement, statement.replace('}', '').trim().find('^[a-z_]+'))
             .filter(word, word in annotationNames.singleDirectives)
         directive: repeated[0]
-        annotation: annotations.prefix(object) + annotationNames.singleDirectives[directive]
+        replacement: annotations.prefix(object) + annotationNames.singleDirectives[directive]
       when: name == 'configuration-snippet' && repeated.size() > 0
-      field: object.metadata.annotations[key]
+      field: annotation
       message: >-
         ${name} sets ${directive}, which the controller already sets in every location. nginx refuses the second, so no
         Ingress of ${nginxTitle} gets updates.
       symptom: The controller logs "Unexpected failure reloading the backend" with "directive is duplicate"
-      fix: Take ${directive} out of the snippet, and use the annotation ${annotation}.
+      fix: Take ${directive} out of the snippet, and use the annotation ${replacement}.
     - name: missing-semicolon
       action: warn
       let:
         last: lines[lines.size() - 1]
       when: "!last.matches(r'[;}]\\s*(#.*)?$')"
-      field: object.metadata.annotations[key]
+      field: annotation
       message: >-
         ${name} ends in "${last}" without a semicolon, so it runs into the controller's next directive. That directive
         is lost, or the reload fails for every Ingress.

@@ -8,7 +8,7 @@ spec:
     After an upgrade, snippets have no effect, or their Ingresses answer 404 with "contains risky annotation based on
     ingress configuration"
   kinds: [Deployment, DaemonSet]
-  imports: [caps, config, controllers, meta, neighbours, prefixes, serving]
+  imports: [config, controllers, meta, neighbours, prefixes, serving]
   for:
     found: controllers.containers(object)
   rules:
@@ -16,18 +16,17 @@ spec:
       action: warn
       let:
         controller: controllers.summary(object, found)
-        users: >-
-          caps.firstFew(cluster.seen('neighbours.withSnippets'))
-            .filter(n,
-              serving.takesClass(controller, n.route) && serving.watchesNamespace(controller, n.route.namespace))
-        user: users[0]
+        served: cluster.seen('neighbours.withSnippets').findFirst(n, serving.servesRoute(controller, n.route))
+        user: served.value()
+        isAllowed: meta.isTrue(config.setting(controller, 'allow-snippet-annotations'))
+        takesRisk: config.riskLevelOf(controller) == config.riskRanks.critical
         lacking: >-
-          ((meta.isTrue(config.setting(controller, 'allow-snippet-annotations')) ? []
-            : ['allow-snippet-annotations: "true"'])
-            + (config.riskLevelOf(controller) < 3 ? ['annotations-risk-level: Critical'] : [])).join(' and ')
+          ((isAllowed ? [] : ['allow-snippet-annotations: "true"'])
+            + (takesRisk ? [] : ['annotations-risk-level: Critical'])).join(' and ')
+        hasStandardPrefix: found.flags['annotations-prefix'] + '/' == prefixes.standardPrefix
       when: >-
-        found.flagsKnown && inVersions(found.version, '1.9.0..') && users.size() > 0 && lacking != ''
-        && found.flags['annotations-prefix'] + '/' == prefixes.standardPrefix
+        found.flagsKnown && inVersions(found.version, '1.9.0..') && hasStandardPrefix && lacking != ''
+        && served.hasValue()
       field: found.container.image
       message: ${found.title} will not accept the snippet of Ingress ${user.id} without ${lacking}.
       fix: >-

@@ -13,47 +13,47 @@ spec:
     of a node
   # prettier-ignore
   imports:
-    [annotation-names, annotations, caps, config, controllers, entrances, neighbours, nginx, prefixes, services,
-     serving]
+    [annotation-names, annotations, config, controllers, entrances, neighbours, nginx, prefixes, services, serving]
   rules:
     - name: behind-source-nat
       action: warn
       kinds: [Ingress]
       let:
-        lists: >-
+        controller: nginx.controller(object)
+        nginxPrefix: annotations.prefix(object)
+        written: >-
           annotations.names(object)
-            .filter(name, name.endsWith('-source-range') && name in annotationNames.knownAnnotations
-              && prefixes.restrictsSources(object, annotations.prefix(object) + name)
-              && !(name in annotations.invalidNames(object)))
-        doors: entrances.of(nginx.controller(object))
+            .filter(name, name.endsWith('-source-range') && name in annotationNames.knownAnnotations)
+        lists: >-
+          written.filter(name,
+            prefixes.restrictsSources(object, nginxPrefix + name) && !(name in annotations.invalidNames(object)))
         list: lists[0]
+        doors: entrances.of(controller)
         entrance: doors[0]
-      when: >-
-        lists.size() > 0 && nginx.isInSight(object) && !annotations.asksForPassthrough(object)
-        && config.dependsOnServiceForAddress(nginx.controller(object)) && doors.size() > 0
-        && !doors.exists(service, service.keepsClientAddress)
-      field: object.metadata.annotations[annotations.prefix(object) + lists[0]]
+        losesAddress: >-
+          config.dependsOnServiceForAddress(controller) && doors.size() > 0
+          && !doors.exists(service, service.keepsClientAddress)
+      when: lists.size() > 0 && nginx.isInSight(object) && !annotations.asksForPassthrough(object) && losesAddress
+      field: object.metadata.annotations[nginxPrefix + list]
       message: >-
         ${list} will be compared with node addresses, not the clients': Service
-        ${nginx.controller(object).namespace}/${entrance.name} has externalTrafficPolicy Cluster.
+        ${controller.namespace}/${entrance.name} has externalTrafficPolicy Cluster.
       fix: >-
-        Run: kubectl -n ${nginx.controller(object).namespace} patch service ${entrance.name} -p
+        Run: kubectl -n ${controller.namespace} patch service ${entrance.name} -p
         '{"spec":{"externalTrafficPolicy":"Local"}}'. Behind a proxy, set use-proxy-protocol or use-forwarded-headers in
         the controller's ConfigMap instead.
     - name: service-hides-clients
       action: warn
       kinds: [Service]
       let:
+        service: services.summary(object)
+        exposed: controllers.inSight.filter(c, entrances.exposes(service, c))
         blinded: >-
-          controllers.inSight.filter(c, entrances.exposes(services.summary(object), c)
-            && config.dependsOnServiceForAddress(c) && !entrances.of(c).exists(service, service.keepsClientAddress))
+          exposed.filter(c, config.dependsOnServiceForAddress(c) && !entrances.of(c).exists(s, s.keepsClientAddress))
         affected: >-
-          caps.firstFew(cluster.seen('neighbours.sourceFiltered'))
-            .filter(n, blinded.exists(c, serving.takesClass(c, n.route)))
-        ingress: affected[0]
-      when: >-
-        services.isExposed(services.summary(object)) && !services.summary(object).keepsClientAddress
-        && blinded.size() > 0 && affected.size() > 0
+          cluster.seen('neighbours.sourceFiltered').findFirst(n, blinded.exists(c, serving.takesClass(c, n.route)))
+        ingress: affected.value()
+      when: services.isExposed(service) && !service.keepsClientAddress && blinded.size() > 0 && affected.hasValue()
       field: object.spec.externalTrafficPolicy
       message: >-
         With externalTrafficPolicy Cluster the controller sees node addresses, not the clients', and Ingress

@@ -9,11 +9,10 @@ spec:
   kinds: [Ingress]
   imports: [ingress]
   let:
-    ingressRules: ingress.rules(object)
+    listed: ingress.rules(object)
     # The positions of the rules that have paths and no host.
-    hostless: >-
-      ingressRules.transformList(position, rule, has(rule.http) && rule.?host.orValue('') == '', position)
-  when: ingressRules.size() > 1 && !has(object.spec.defaultBackend)
+    hostless: listed.transformList(position, rule, has(rule.http) && rule.?host.orValue('') == '', position)
+  when: listed.size() > 1 && !has(object.spec.defaultBackend)
   rules:
     - name: stray-dash
       action: warn
@@ -21,9 +20,9 @@ spec:
         position: hostless
       let:
         bare: >-
-          [position - 1, position + 1].filter(other, other >= 0 && other < ingressRules.size()
-            && !has(ingressRules[other].http) && has(ingressRules[other].host))
-        host: ingressRules[bare[0]].host
+          [position - 1, position + 1].filter(other, other >= 0 && other < listed.size()
+            && !has(listed[other].http) && has(listed[other].host))
+        host: listed[bare[0]].host
         second: "bare[0] < position ? 'http' : 'host'"
       when: bare.size() > 0
       field: object.spec.rules[position]

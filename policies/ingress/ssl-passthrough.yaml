@@ -5,28 +5,21 @@ metadata:
 spec:
   summary: ssl-passthrough needs a flag on the controller, and hands the connection on before nginx sees a request.
   kinds: [Ingress]
-  imports: [annotations, backends, caps, ingress, neighbours, nginx, protocols, serving]
+  imports: [annotation-names, annotations, backends, canaries, ingress, neighbours, nginx, protocols, serving]
   let:
     nginxPrefix: annotations.prefix(object)
     nginxTitle: nginx.title(object)
-    key: nginxPrefix + 'ssl-passthrough'
+    annotation: object.metadata.annotations[nginxPrefix + 'ssl-passthrough']
     flagMissing: nginx.isInSight(object) && serving.controllersOf(object).all(c, !c.flags['enable-ssl-passthrough'])
-    # Redirects and backend-protocol are not among these: they still work, on port 80.
-    needRequests: >-
-      ['auth-type', 'auth-url', 'auth-tls-secret', 'allowlist-source-range', 'whitelist-source-range',
-        'denylist-source-range',
-       'limit-rps', 'limit-rpm', 'limit-connections', 'enable-modsecurity', 'enable-cors', 'rewrite-target', 'app-root',
-       'affinity', 'upstream-hash-by', 'canary', 'custom-headers', 'custom-http-errors', 'configuration-snippet',
-         'mirror-target']
     bypassed: >-
-      annotations.names(object)
-        .filter(name, name in needRequests && !(annotations.value(object, name) in ['', 'false', '0.0.0.0/0']))
+      annotations.names(object).filter(name,
+        name in annotationNames.requestAnnotations && !(annotations.value(object, name) in ['', 'false', '0.0.0.0/0']))
   when: annotations.asksForPassthrough(object)
   rules:
     - name: flag-missing
       action: warn
       when: flagMissing
-      field: object.metadata.annotations[key]
+      field: annotation
       message: ssl-passthrough is ignored, because ${nginxTitle} runs without --enable-ssl-passthrough.
       symptom: >-
         Clients get nginx's certificate ("Kubernetes Ingress Controller Fake Certificate"), not the backend's; 400, 502
@@ -48,11 +41,10 @@ spec:
       action: warn
       for:
         location: ingress.paths(object).filter(location, location.path != '/')
-      when: >-
-        !flagMissing && !('rewrite-target' in bypassed) && ingress.paths(object).size() <= caps.maxCompared
-        && !ingress.paths(object)
-            .exists(root,
-              root.path == '/' && root.host == location.host && ingress.backendOf(root) == ingress.backendOf(location))
+      let:
+        roots: setOf(ingress.paths(object).filter(p, p.path == '/').map(p, p.host + ' ' + ingress.backendOf(p)))
+        leadsWhereRootDoes: location.host + ' ' + ingress.backendOf(location) in roots
+      when: "!flagMissing && !('rewrite-target' in bypassed) && !leadsWhereRootDoes"
       field: location.entry.path
       message: >-
         ssl-passthrough routes by host alone, to the backend of /, so it cannot apply to the path ${location.path}.
@@ -61,22 +53,21 @@ spec:
     - name: no-host
       action: warn
       when: '!flagMissing && ingress.namedHosts(object).size() == 0'
-      field: object.metadata.annotations[key]
+      field: annotation
       message: ssl-passthrough picks connections by the host name that the client asks for, and no rule here has a host.
       symptom: Clients get nginx's certificate, not the backend's
       fix: Give the rule a host, and have clients connect by that name.
     - name: host-taken
       action: warn
       for:
-        host: caps.firstFew(ingress.namedHosts(object))
+        host: ingress.namedHosts(object)
       let:
         earlier: >-
-          caps.firstFew(cluster.seen('neighbours.byHost', host))
-            .filter(n, !(nginxPrefix in n.canaryUnder) && neighbours.sharesController(object, n)
-              && !neighbours.isOlderThan(object, n))
+          cluster.seen('neighbours.byHost', host)
+            .filter(n, !neighbours.isOlderThan(object, n) && canaries.isPrimary(object, n))
         owner: earlier[0]
       when: '!flagMissing && earlier.size() > 0 && !earlier.exists(n, nginxPrefix in n.passthroughUnder)'
-      field: object.metadata.annotations[key]
+      field: annotation
       message: >-
         The oldest Ingress of a host decides on ssl-passthrough, and ${owner.id} has ${host} without it, so it is
         ignored here.

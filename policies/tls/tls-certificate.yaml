@@ -7,7 +7,7 @@ spec:
   symptom: >-
     Browsers get the "Kubernetes Ingress Controller Fake Certificate"; the controller logs "x509: certificate is valid
     for" and "does not contain a Common Name or Subject Alternative Name for server"
-  imports: [caps, certificates, ingress, meta, neighbours, secrets, tls, wording]
+  imports: [certificates, ingress, meta, neighbours, secrets, tls, wording]
   rules:
     - name: host-not-covered
       action: warn
@@ -17,22 +17,22 @@ spec:
         entry: 'tls.nginxEndsTls(object) && !tls.mayBeIssued(object) ? ingress.tlsEntries(object) : []'
       let:
         id: request.namespace + '/' + entry.?secretName.orValue('')
-        # What a Certificate asks for is what the Secret will hold.
-        sources: >-
+        requested: >-
           cluster.seen('certificates.bySecret', id).map(c, {'title': 'Certificate ' + c.name, 'names': c.names})
-          + cluster.seen('secrets.byId', id).filter(s, s.readable && s.misplacedLeaf == '')
-              .map(s, {'title': 'The certificate in Secret ' + s.name, 'names': s.names})
-        uncovered: >-
-          tls.uncoveredHosts(entry, ingress.hostSet(object), ingress.tlsEntries(object).size() == 1, sources[0].names)
-            .filter(host, !tls.certifiedElsewhere(object, host))
-        tooDeep: >-
-          sources[0].names.exists(name, name.startsWith('*.') && ('.' + uncovered[0]).endsWith(name.substring(1)))
+        stored: >-
+          cluster.seen('secrets.byId', id).filter(s, s.readable && s.misplacedLeaf == '')
+            .map(s, {'title': 'The certificate in Secret ' + s.name, 'names': s.names})
+        # What a Certificate asks for is what the Secret will hold.
+        sources: requested + stored
         source: sources[0]
-        covered: wording.namesTitle(sources[0].names)
-        hosts: wording.namesTitle(uncovered)
-        hint: >-
-          tooDeep ? ' A wildcard stands for exactly one label.' : ''
+        uncovered: >-
+          tls.uncoveredHosts(entry, ingress.hostSet(object), ingress.tlsEntries(object).size() == 1, source.names)
+            .filter(host, !tls.certifiedElsewhere(object, host))
         firstHost: uncovered[0]
+        tooDeep: source.names.exists(name, name.startsWith('*.') && ('.' + firstHost).endsWith(name.substring(1)))
+        hint: "tooDeep ? ' A wildcard stands for exactly one label.' : ''"
+        covered: wording.namesTitle(source.names)
+        hosts: wording.namesTitle(uncovered)
       when: sources.size() > 0 && uncovered.size() > 0
       field: entry.secretName
       message: ${source.title} is for ${covered}, not for ${hosts}.${hint}
@@ -41,7 +41,7 @@ spec:
       action: warn
       kinds: [Secret]
       let:
-        users: caps.firstFew(cluster.seen('neighbours.byTlsSecret', request.namespace + '/' + meta.name(object)))
+        users: cluster.seen('neighbours.byTlsSecret', request.namespace + '/' + meta.name(object))
         losses: tls.hostsLeftOut(object, meta.name(object), secrets.certifiedNames(object))
         covered: wording.namesTitle(secrets.certifiedNames(object))
         loss: losses[0]

@@ -9,10 +9,11 @@ spec:
     host of another Ingress, or half of a pair such as example.com and *.example.com.
   symptom: Browsers get the "Kubernetes Ingress Controller Fake Certificate" for that host, and often 404
   kinds: [Ingress]
-  imports: [annotations, caps, certificates, ingress, meta, neighbours, nginx, tls, wording]
+  imports: [annotations, certificates, ingress, neighbours, nginx, tls, wording]
   for:
     entry: 'tls.nginxEndsTls(object) ? ingress.tlsEntries(object) : []'
   let:
+    controller: nginx.controller(object)
     namedHosts: ingress.namedHosts(object)
   rules:
     - name: no-rule
@@ -20,14 +21,18 @@ spec:
       for:
         host: entry.?hosts.orValue([]).filter(host, !(host in ingress.hostSet(object)))
       let:
-        otherNames: >-
-          annotations.value(object, 'server-alias').split(',').map(alias, alias.trim())
-          + (meta.isTrue(annotations.value(object, 'from-to-www-redirect'))
-            ? namedHosts.map(other, other.startsWith('www.') ? other.substring(4) : 'www.' + other)
-            : [])
-        isWildcardSet: >-
-          entry.hosts.exists(name, name.startsWith('*.')) && namedHosts.exists(other, coversHost(entry.hosts, other))
-        withoutTls: caps.firstFew(namedHosts).filter(other, !coversHost(entry.hosts, other))
+        aliases: annotations.value(object, 'server-alias')
+        wwwTwins: "namedHosts.map(other, other.startsWith('www.') ? other.substring(4) : 'www.' + other)"
+        redirected: "annotations.isOn(object, 'from-to-www-redirect') ? wwwTwins : []"
+        servedNames: namedHosts + aliases.split(',').map(alias, alias.trim()) + redirected
+        isServed: >-
+          tls.covers(servedNames, host) || aliases.contains('~') || cluster.seen('neighbours.byHost', host).size() > 0
+        # The names by which a tls entry can stand for the host of a rule.
+        namesOfRules: setOf(namedHosts + namedHosts.map(other, tls.wildcardFor(other)))
+        isWildcardSet: entry.hosts.exists(name, name.startsWith('*.')) && entry.hosts.exists(name, name in namesOfRules)
+        # Only the advice needs these, so the first 20 hosts will do.
+        withoutTls: >-
+          namedHosts.slice(0, math.least(20, namedHosts.size())).filter(other, !coversHost(entry.hosts, other))
         # Requests for the host still arrive, under the controller's default certificate.
         hasCatchAll: "'' in ingress.hostSet(object) || ingress.isCatchAll(object)"
         rulesSeen: >-
@@ -37,22 +42,19 @@ spec:
         advice: >-
           withoutTls.size() > 0 ? 'List ' + nearest(host, withoutTls).orValue(withoutTls[0]) + ' here instead, or add'
           : 'Add'
-      when: >-
-        !coversHost(namedHosts + otherNames, host) && !isWildcardSet
-        && !annotations.value(object, 'server-alias').contains('~')
-        && cluster.seen('neighbours.byHost', host).size() == 0
-        && !(hasCatchAll && tls.defaultCertificateCovers(nginx.controller(object), host))
+      when: '!isServed && !isWildcardSet && !(hasCatchAll && tls.defaultCertificateCovers(controller, host))'
       field: host
       message: No rule has the host ${host}, so this certificate is never served for it. ${rulesSeen}
       fix: >-
         ${advice} a rule with "host: ${host}".
     - name: no-host
       action: warn
-      # With an issuer, certificate-tls-entry reports it. A default certificate may well be this one.
+      let:
+        mayBeDefault: "!controller.flagsKnown || controller.flags['default-ssl-certificate'] != ''"
+      # With an issuer, certificate-tls-entry reports it.
       when: >-
         namedHosts.size() == 0 && entry.?hosts.orValue([]).size() == 0 && has(entry.secretName)
-        && !certificates.areAskedFor(object) && nginx.controller(object).flagsKnown
-        && nginx.controller(object).flags['default-ssl-certificate'] == ''
+        && !certificates.areAskedFor(object) && !mayBeDefault
       field: entry.hosts
       message: >-
         Neither this entry nor a rule names a host, so Secret ${entry.secretName} is never served. Requests for no known

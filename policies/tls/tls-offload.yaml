@@ -8,8 +8,6 @@ spec:
     The certificate annotations of AWS, DigitalOcean, Hetzner and Oracle Cloud are known. A redirect is judged behind
     any balancer, by port 443 of the controller's Service leading to its HTTP port.
   imports: [annotations, certificates, entrances, ingress, meta, nginx, services]
-  let:
-    nginxPrefix: annotations.prefix(object)
   rules:
     - name: plain-to-https-port
       action: warn
@@ -18,9 +16,9 @@ spec:
         port: "services.typeOf(object) == 'LoadBalancer' ? object.spec.?ports.orValue([]) : []"
       let:
         key: entrances.tlsEndedBy(object, port)
+        fronted: entrances.frontedControllers(object)
         reachesTls: >-
-          entrances.frontedControllers(object).size() > 0
-            ? entrances.frontedControllers(object).all(c, entrances.leadsTo(port, c, 'https'))
+          fronted.size() > 0 ? fronted.all(c, entrances.leadsTo(port, c, 'https'))
           : entrances.frontsController(object) && services.targetOf(port) in ['https', 443]
       when: key != '' && reachesTls
       field: port.targetPort
@@ -34,7 +32,9 @@ spec:
       action: warn
       kinds: [Ingress]
       let:
-        doors: entrances.offloadingEntrances(nginx.controller(object))
+        controller: nginx.controller(object)
+        nginxPrefix: annotations.prefix(object)
+        doors: entrances.offloadingEntrances(controller)
         entrance: doors[0]
         isForced: meta.isTrue(annotations.switchOf(object, 'force-ssl-redirect').orValue('false'))
         followsTls: >-
@@ -45,10 +45,9 @@ spec:
           entrances.addsNoHeaders(entrance) ? 'Switch the PROXY protocol on at the balancer, and set use-proxy-protocol'
           : 'Set use-forwarded-headers'
         switch: "isForced ? 'force-ssl-redirect' : 'ssl-redirect'"
-      when: >-
-        nginx.isInSight(object) && doors.size() > 0 && (isForced || followsTls) && !annotations.isCanary(object)
-        && !certificates.isSolver(object)
-        && !doors.exists(service, entrances.learnsScheme(nginx.controller(object), service))
+        redirects: (isForced || followsTls) && !annotations.isCanary(object) && !certificates.isSolver(object)
+        learnsScheme: doors.exists(service, entrances.learnsScheme(controller, service))
+      when: nginx.isInSight(object) && doors.size() > 0 && redirects && !learnsScheme
       field: >-
         isForced ? object.metadata.annotations[nginxPrefix + 'force-ssl-redirect'] : object.spec.tls
       message: >-

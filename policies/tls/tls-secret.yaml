@@ -11,7 +11,7 @@ spec:
     Browsers get the "Kubernetes Ingress Controller Fake Certificate"; the controller logs "Error getting SSL
     certificate" and "was not found. Using default certificate"
   kinds: [Ingress]
-  imports: [annotations, caps, certificates, ingress, meta, secret-sources, secrets, tls, wording]
+  imports: [annotations, certificates, ingress, meta, secret-sources, secrets, tls, wording]
   for:
     entry: 'tls.nginxEndsTls(object) && !tls.mayBeIssued(object) ? tlsEntries : []'
   let:
@@ -22,9 +22,7 @@ spec:
     absentKeys: "['tls.crt', 'tls.key'].filter(key, !(key in found[0].keys))"
     hosts: 'entry.?hosts.orValue([]).size() > 0 ? entry.hosts : ingress.hosts(object)'
     isNeeded: '!hosts.all(host, tls.certifiedElsewhere(object, host))'
-    isFirstUse: >-
-      tlsEntries.size() > caps.maxCompared
-      || entry == tlsEntries.filter(other, other.?secretName.orValue('') == name)[0]
+    isFirstUse: entry == ingress.firstTlsEntryFor(object, name)
   when: name != ''
   rules:
     - name: missing
@@ -33,7 +31,7 @@ spec:
         hint: secrets.hint(id)
         advice: secrets.advice(id)
         secretName: meta.keyName(name)
-      when: found.size() == 0 && secretSources.isMissing(id) && isNeeded && isFirstUse
+      when: found.size() == 0 && secretSources.isMissing(id) && isFirstUse && isNeeded
       field: entry.secretName
       message: There is no Secret ${name} in namespace ${request.namespace}, and nothing will issue it.${hint}
       fix: >-
@@ -46,7 +44,7 @@ spec:
         keysSeen: wording.keysTitle(found[0].keys)
       when: >-
         found.size() > 0 && absentKeys.size() > 0 && cluster.seen('certificates.bySecret', id).size() == 0
-        && id != annotations.value(object, 'auth-tls-secret') && isNeeded && isFirstUse
+        && id != annotations.value(object, 'auth-tls-secret') && isFirstUse && isNeeded
       field: entry.secretName
       message: Secret ${name} lacks ${keysWanted}; it has ${keysSeen}.
       symptom: >-
@@ -56,8 +54,9 @@ spec:
     - name: split-entry
       action: warn
       let:
+        withoutSecret: tlsEntries.filter(other, other.?secretName.orValue('') == '')
         orphans: >-
-          tlsEntries.filter(other, other.?secretName.orValue('') == '').map(other, other.?hosts.orValue([])).flatten()
+          withoutSecret.map(other, other.?hosts.orValue([])).flatten()
             .filter(host, host in ingress.hostSet(object) && !tls.certifiedElsewhere(object, host))
         hostNames: wording.namesTitle(orphans)
       when: entry.?hosts.orValue([]).size() == 0 && tlsEntries.size() == 2 && orphans.size() > 0

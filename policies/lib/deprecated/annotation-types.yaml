@@ -4,7 +4,7 @@ metadata:
   name: annotation-types
 spec:
   summary: The values that each type of ingress-nginx annotation takes, and what a bad one does.
-  imports: [annotation-values]
+  imports: [annotation-names, annotation-values]
   let:
     annotationTypes: annotationValues.annotationTypes
     annotationShapes: annotationValues.annotationShapes
@@ -14,4 +14,4 @@ spec:
     fitsAnnotationType: { args: [typeName, written], return: 'annotationValues.fitsType(typeName, written)' }
     isAddressOrBlock: { args: [text], return: annotationValues.isAddressOrBlock(text) }
     annotationTypeWants: { args: [typeName], return: annotationValues.wants(typeName) }
-    isUnreadableSize: { args: [name, written], return: 'annotationValues.isUnreadableSize(name, written)' }
+    isUnreadableSize: { args: [name, written], return: 'annotationNames.isUnreadableSize(name, written)' }

@@ -20,7 +20,11 @@ spec:
           .filter(n, nginxPrefix in n.regexUnder && sharesController(n))
     plainNeighbourPaths: { args: [host], return: 'regexMode.plainNeighbourPaths(object, host)' }
     openEndedNeighbourPaths: { args: [host], return: 'regexMode.openEndedNeighbourPaths(object, host)' }
-    pathsOn: { args: [host, others], return: 'regexMode.pathsOn(host, others)' }
+    pathsOn:
+      args: [host, others]
+      return: >-
+        others.map(n, n.paths.filter(q, q.host == host)
+          .map(q, {'id': n.id, 'host': host, 'path': q.path, 'exact': q.exact, 'backend': q.backend})).flatten()
     firstFew:
       args: [found]
       return: >-

@@ -8,8 +8,8 @@ spec:
   exports: [addressedClasslessIngresses, classlessServer, inSight, portsRoutedTo, serve, serversOf, worksAsField]
 
   data:
-    # By the end of the image's repository. `word` is in the spec.controller of its IngressClass, and `classless` says
-    # that it serves Ingresses without a class unless it is told one.
+    # Other controllers, by a pattern for their image's repository. `word` is in the spec.controller of the controller's
+    # IngressClass, and `classless` says that it serves Ingresses without a class unless it is told one.
     otherControllerImages:
       '(^|[/-])traefik(-hub)?$': { title: Traefik, word: traefik, classless: true }
       haproxytech/kubernetes-ingress$: { title: HAProxy, word: haproxy, classless: true }
@@ -21,36 +21,50 @@ spec:
       /higress$: { title: Higress, word: higress, classless: false }
       kong/kubernetes-ingress-controller$: { title: Kong, word: kong, classless: false }
       /nginx(-plus)?-ingress$: { title: F5's NGINX Ingress Controller, word: nginx.org, classless: false }
-    # Like ingress-nginx, these find a Service's port by its targetPort too.
+    # Words in the classes of controllers that, like ingress-nginx, find a Service's port by its targetPort too.
     targetPortReaders: [haproxy-ingress, azure/application-gateway, azure-application-gateway]
 
+  checks:
+    otherControllerImages: >-
+      pcre(key).problem != '' ? 'Its key is not a regular expression: ' + pcre(key).problem + '.'
+      : has(value.title) && has(value.word) && has(value.classless) ? ''
+      : 'It needs title, word and classless.'
+
   let:
+    # The other ingress controllers that run in the cluster, as words of classes.otherControllerWords; F5's is 'nginx'.
     inSight: cluster.find('imageWords').flatten()
 
   functions:
-    # No ingress-nginx runs for this Ingress, and something else in sight serves it. This only ever makes rules quieter.
+    # Whether another controller in sight serves an Ingress, and no running ingress-nginx does. Use it only to make a
+    # rule quieter.
     serve:
       args: [object]
-      return: >-
-        !serving.controllersOf(object).exists(c, !c.stopped)
-        && (serving.controllersOf(object).size() == 0 && classes.ownController(object) != ''
-          && !classes.ownController(object).contains('ingress-nginx')
-          || serversOf(classes.ownRoute(object)).size() > 0
-          || classes.ownClass(object) == ''
-            && (prefixes.hasGoogleAnnotations(object) || cluster.seen('platforms.classlessNodes').size() > 0))
+      let:
+        own: serving.controllersOf(object)
+        owner: classes.ownController(object)
+        ownsClass: own.size() == 0 && owner != '' && !owner.contains('ingress-nginx')
+        cloudTakesIt: >-
+          classes.ownClass(object) == ''
+          && (prefixes.hasGoogleAnnotations(object) || cluster.seen('platforms.classlessNodes').size() > 0)
+      return: own.all(c, c.stopped) && (ownsClass || serversOf(classes.ownRoute(object)).size() > 0 || cloudTakesIt)
 
-    # The controller that serves an Ingress without a class and has no IngressClass that could be given to it, or ''.
+    # The name of a controller that would serve an Ingress without a class, and that has no IngressClass which the
+    # Ingress could be given; or ''.
     classlessServer:
       args: [object]
+      let:
+        clouds: cluster.find('platforms.classlessNodes')
+        server: cluster.find('servers').findFirst(s, '' in s.classes && !hasIngressClass(s))
       return: >-
         prefixes.hasGoogleAnnotations(object) ? "GKE's controller"
-        : cluster.find('platforms.classlessNodes').size() > 0
-          ? cluster.find('platforms.classlessNodes')[0] + "'s controller"
-        : cluster.find('servers')
-            .filter(server, '' in server.classes
-              && !cluster.list('IngressClass')
-                  .exists(class, class.?spec.controller.orValue('').contains(server.word)))[?0].title.orValue('')
+        : clouds.size() > 0 ? clouds[0] + "'s controller"
+        : server.optMap(s, s.title).orValue('')
 
+    hasIngressClass:
+      args: [server]
+      return: cluster.list('IngressClass').exists(class, class.?spec.controller.orValue('').contains(server.word))
+
+    # The other controllers in sight that serve a route, as {title, word, classes, classControllers}.
     serversOf:
       args: [route]
       return: >-
@@ -58,7 +72,8 @@ spec:
           .filter(server, classes.routeClass(route) in server.classes
             || classes.controllerOf(route.className) in server.classControllers)
 
-    # Whether a class that is given as an annotation is an IngressClass that a running ingress-nginx serves.
+    # Whether a route's class annotation would reach a running ingress-nginx if it were written as
+    # spec.ingressClassName.
     worksAsField:
       args: [route]
       let:
@@ -73,14 +88,14 @@ spec:
       let:
         class: classes.routeClass(route)
         owner: classes.controllerOf(class)
-      return: >-
-        serving.controllersFor(route).size() == 0
-        && !targetPortReaders.exists(name, (owner + ' ' + class).contains(name))
-        && (serversOf(route).exists(server, server.title != 'HAProxy Ingress')
-          || (owner != '' ? classes.isForeign(owner) || owner.startsWith('nginx.org/')
-            : classes.isForeign(class) && !class.contains('haproxy')))
+        mayReadThem: targetPortReaders.exists(name, (owner + ' ' + class).contains(name))
+        hasOtherServer: serversOf(route).exists(server, server.title != 'HAProxy Ingress')
+        isNamedForOther: >-
+          owner != '' ? classes.isForeign(owner) || owner.startsWith('nginx.org/')
+          : classes.isForeign(class) && !class.contains('haproxy')
+      return: serving.controllersFor(route).size() == 0 && !mayReadThem && (hasOtherServer || isNamedForOther)
 
-    # The ports of a Service that a backend's port stands for, to the controller of a route.
+    # The ports of a Service that a backend's port stands for, as the controller of a route reads it.
     portsRoutedTo:
       args: [service, port, route]
       let:
@@ -94,33 +109,38 @@ spec:
       return: >-
         settings.findAll(name + r'[= ][^\s-]\S*').map(found, found.replace(' ', '=').split('=')[1].split(',')).flatten()
 
+    # The entries of otherControllerImages that a container's image matches, as {container, product}.
+    productsIn:
+      args: [container]
+      let:
+        repository: parseImage(container.image).repository
+      return: >-
+        otherControllerImages.filter(ending, repository.matches(ending))
+          .map(ending, {'container': container, 'product': otherControllerImages[ending]})
+
   indexes:
-    # `classes` are the class names that it serves, with '' for none, and `classControllers` the values of an
-    # IngressClass's spec.controller that it answers to beside its own.
+    # The other controllers that run. `classes` are the class names that one serves, with '' for none, and
+    # `classControllers` the values of an IngressClass's spec.controller that it answers to beside its own.
     servers:
       kinds: [Deployment, DaemonSet, StatefulSet]
       let:
-        found: >-
-          pods.containers(object).filter(c, has(c.image))
-            .map(c, otherControllerImages.filter(ending, parseImage(c.image).repository.matches(ending))
-                .map(ending, {'container': c, 'product': otherControllerImages[ending]})).flatten()
+        found: pods.containers(object).filter(c, has(c.image)).map(c, productsIn(c)).flatten()
         container: found[0].container
         product: found[0].product
-        settings: >-
-          (commandLine(container, object.metadata.namespace).map(word, word.text)
-            + container.?env.orValue([]).map(e, e.name + '=' + string(e.?value.orValue(''))))
-            .join(' ').lowerAscii().replace('_', '.')
+        words: commandLine(container, object.metadata.namespace).map(word, word.text)
+        variables: container.?env.orValue([]).map(e, e.name + '=' + string(e.?value.orValue('')))
+        settings: (words + variables).join(' ').lowerAscii().replace('_', '.')
         # Traefik has had a provider for ingress-nginx's classes since 3.5. A configuration file may switch it on.
         inFile: product.word == 'traefik' && !settings.contains('providers.')
-        standsInForNginx: >-
-          inFile ? !inVersions(parseImage(container.image).tag, '..3.4')
-          : settings.contains('providers.kubernetesingressnginx')
-            && !('false' in settingValues(settings, 'providers[.]kubernetesingressnginx'))
+        providerIsOn: >-
+          settings.contains('providers.kubernetesingressnginx')
+          && !('false' in settingValues(settings, 'providers[.]kubernetesingressnginx'))
+        standsInForNginx: "inFile ? !inVersions(parseImage(container.image).tag, '..3.4') : providerIsOn"
         givenClasses: settingValues(settings, 'ingress[.-]?class(?:[.-]name)?')
         givenControllers: settingValues(settings, 'ingressnginx[.]controllerclass')
         readsIngresses: product.word != 'traefik' || inFile || settings.matches(r'providers[.]kubernetesingress\b')
         classless: >-
-          product.classless && readsIngresses && givenClasses.size() == 0
+          (product.classless && readsIngresses && givenClasses.size() == 0)
           || settings.matches(r'(without-?class|empty-class)(=true|\s|$)')
       when: pods.replicas(object) != 0 && found.size() > 0
       value:
@@ -132,14 +152,15 @@ spec:
         classControllers: >-
           !standsInForNginx ? [] : givenControllers.size() > 0 ? givenControllers : ['k8s.io/ingress-nginx']
 
-    # Something serves these as they are, or once did.
+    # The Ingresses that have an address but no class, as NAMESPACE/NAME. Something serves them as they are, or once
+    # did.
     addressedClasslessIngresses:
       kinds: [Ingress]
       when: classes.ownClass(object) == '' && object.?status.loadBalancer.ingress.orValue([]).size() > 0
       value: object.metadata.namespace + '/' + object.metadata.name
 
-    # Other ingress controllers that run here, as words of otherControllerWords; F5's is 'nginx'. Cilium runs
-    # in many clusters without serving Ingresses, and brings an IngressClass where it does.
+    # The words for other controllers in the images of a workload. Cilium is left out: it runs in many clusters without
+    # serving Ingresses, and brings an IngressClass where it does.
     imageWords:
       kinds: [Deployment, DaemonSet]
       let:

@@ -11,8 +11,9 @@ spec:
      vendorPrefixes]
 
   data:
+    # The prefix under which ingress-nginx reads annotations, unless --annotations-prefix names another.
     standardPrefix: nginx.ingress.kubernetes.io/
-    # Annotation prefixes of other controllers.
+    # The names of other controllers, by the prefix of their annotations.
     vendorPrefixes:
       nginx.org: F5's NGINX Ingress Controller
       nginx.com: F5's NGINX Ingress Controller
@@ -31,31 +32,39 @@ spec:
       [kubernetes.io/ingress.allow-http, kubernetes.io/ingress.global-static-ip-name,
        kubernetes.io/ingress.regional-static-ip-name]
 
+  checks:
+    vendorPrefixes: "key == '' || key.contains('/') ? 'Write the prefix without its slash, such as nginx.org.' : ''"
+
   functions:
+    # The names of an object's annotations under the standard prefix, without that prefix.
     standardNames:
       args: [object]
       return: namesUnder(object, standardPrefix)
 
+    # The names of an object's annotations under a prefix that ends in a slash, without that prefix.
     namesUnder:
       args: [object, prefix]
       return: meta.annotationKeys(object).filter(key, key.startsWith(prefix)).map(key, key.substring(prefix.size()))
 
-    # The value under the standard prefix, for rules that may not ask the cluster who serves the Ingress.
+    # The value of an annotation under the standard prefix, or ''. It suits rules that may not ask the cluster who
+    # serves the Ingress.
     standardValue:
       args: [object, name]
       return: meta.annotations(object)[?standardPrefix + name].orValue('')
 
-    # The other controller that an annotation is for, or ''.
+    # The name of the other controller that an annotation key is for, or ''.
     vendorOf:
       args: [key]
       return: "vendorPrefixes[?(key in googleAnnotations ? 'networking.gke.io' : meta.keyPrefix(key))].orValue('')"
 
+    # Whether an object's annotation, given by its key, is an allow-list or deny-list that tells client addresses apart.
     restrictsSources:
       args: [object, key]
-      return: >-
-        key.endsWith('list-source-range') && meta.annotations(object)[key] != ''
-        && !meta.annotations(object)[key].split(',').exists(item, item.trim() == '0.0.0.0/0')
+      let:
+        ranges: meta.annotations(object)[key]
+      return: key.endsWith('list-source-range') && ranges != '' && !ranges.split(',').exists(r, r.trim() == '0.0.0.0/0')
 
+    # Whether an object has an annotation for Google Cloud's controller.
     hasGoogleAnnotations:
       args: [object]
       return: meta.annotationKeys(object).exists(key, vendorOf(key) == vendorPrefixes['networking.gke.io'])

@@ -14,7 +14,7 @@ spec:
       { group: secrets-store.csi.x-k8s.io, version: v1, plural: secretproviderclasses, scope: Namespaced }
 
   functions:
-    # It does not exist, and nothing in sight will create it.
+    # Whether a Secret, given as NAMESPACE/NAME, does not exist and nothing in sight will create it.
     isMissing:
       args: [id]
       return: >-

@@ -8,26 +8,27 @@ spec:
   exports: [reason, workingClasses]
 
   functions:
-    # Why nothing serves a route that has a class; '' if something does or may.
+    # Why nothing serves a route that names a class, as a clause for a message; '' if something does or may.
     reason:
       args: [route]
       let:
         candidates: cluster.find('controllers.all')
         takers: candidates.filter(c, serving.takesClass(c, route))
+        mayBeServed: candidates.exists(c, !c.flagsKnown) || otherControllers.serversOf(route).size() > 0
+        ofField: "candidates.exists(c, skipsClassField(c, route)) ? '' : fieldReason(route.className, candidates)"
       return: >-
-        candidates.exists(c, !c.flagsKnown) || otherControllers.serversOf(route).size() > 0 ? ''
+        mayBeServed ? ''
         : takers.size() > 0 ? idleReason(takers, route)
         : route.className == '' ? annotationReason(route.classAnnotation, candidates)
-        : candidates.exists(c, skipsClassField(c, route)) ? ''
-        : fieldReason(route.className, candidates)
+        : ofField
 
     idleReason:
       args: [takers, route]
       let:
         title: controllers.title(takers[0])
+        isWatched: takers.exists(c, serving.watchesNamespace(c, route.namespace))
       return: >-
-        !takers.exists(c, serving.watchesNamespace(c, route.namespace))
-          ? title + ' takes that class but does not watch namespace ' + route.namespace
+        !isWatched ? title + ' takes that class but does not watch namespace ' + route.namespace
         : takers.all(c, c.stopped) ? title + ' takes that class but is scaled to zero'
         : ''
 
@@ -36,16 +37,16 @@ spec:
       let:
         owner: classes.controllerOf(class)
         ownedByNginx: owner.contains('ingress-nginx') || candidates.exists(c, c.flags['controller-class'] == owner)
+        namesOther: (otherControllers.inSight + classes.cloudClassWords).exists(word, class.contains(word))
         # Other controllers can be told to answer to any annotation, with no IngressClass to show it.
-        mayBeOthers: >-
-          owner != '' ? !ownedByNginx
-          : (otherControllers.inSight + classes.cloudClassWords).exists(word, class.contains(word))
-            || (!class.contains('nginx') && !classes.isForeign(class) && otherControllers.inSight.size() > 0)
+        mayBeAnyOthers: "!class.contains('nginx') && !classes.isForeign(class) && otherControllers.inSight.size() > 0"
+        mayBeOthers: "owner != '' ? !ownedByNginx : namesOther || mayBeAnyOthers"
+        wanted: flagValues(candidates, 'ingress-class')
+        wrongFlag: >-
+          "the annotation must equal a controller's --ingress-class, which is " + wanted
       return: >-
         mayBeOthers ? ''
-        : candidates.size() > 0
-          ? "the annotation must equal a controller's --ingress-class, which is "
-            + flagValues(candidates, 'ingress-class')
+        : candidates.size() > 0 ? wrongFlag
         : owner == '' && classes.names.size() > 0 ? 'the IngressClasses are ' + classes.namesTitle
         : ''
 
@@ -63,13 +64,13 @@ spec:
         meantForNginx: >-
           owner.contains('ingress-nginx')
           || ((namesakes.size() > 0 || namedAlike) && otherControllers.inSight.size() == 0)
+        tooOld: controllers.title(namesakes[0]) + ' reads only the annotation ' + classes.ingressClassKey
+        wanted: flagValues(candidates, 'controller-class')
+        wrongFlag: "'its IngressClass asks for ' + owner + ', but --controller-class is ' + wanted"
       return: >-
         owner == '' ? absent
-        : namesakes.size() > 0 && inVersions(namesakes[0].version, '..0.30.0')
-          ? controllers.title(namesakes[0]) + ' reads only the annotation ' + classes.ingressClassKey
-        : candidates.size() > 0 && meantForNginx
-          ? 'its IngressClass asks for ' + owner + ', but --controller-class is '
-            + flagValues(candidates, 'controller-class')
+        : namesakes.size() > 0 && inVersions(namesakes[0].version, '..0.30.0') ? tooOld
+        : candidates.size() > 0 && meantForNginx ? wrongFlag
         : ''
 
     # A controller that may not list IngressClasses goes by the rest of the route.
@@ -77,16 +78,16 @@ spec:
       args: [controller, route]
       let:
         account: "'system:serviceaccount:' + controller.namespace + ':' + controller.serviceAccount"
+        mayList: "cluster.can(account, {'verb': 'list', 'group': 'networking.k8s.io', 'resource': 'ingressclasses'})"
       return: >-
         serving.takesClass(controller, {'className': '', 'classAnnotation': route.classAnnotation})
-        && serving.watchesNamespace(controller, route.namespace)
-        && !cluster.can(account, {'verb': 'list', 'group': 'networking.k8s.io', 'resource': 'ingressclasses'})
+        && serving.watchesNamespace(controller, route.namespace) && !mayList
 
     flagValues:
       args: [candidates, flag]
       return: candidates.map(c, c.flags[flag]).distinct().join(' or ')
 
-    # The names that would work in the place where this route has its class.
+    # The other class names that would work where a route has its class, in the spec or in the annotation.
     workingClasses:
       args: [route]
       let:

@@ -4,13 +4,15 @@ metadata:
   name: annotation-names
 spec:
   summary: The annotations of ingress-nginx 0.9.0 to 1.15.1, as its parsers read them.
-  imports: [meta]
+  imports: [annotation-values, meta, releases]
   # prettier-ignore
   exports:
-    [annotationSynonyms, counterpart, dependentAnnotations, knownAnnotations, meant, misplacedName,
-     referringAnnotations, removedAnnotations, singleDirectives, symptomWithout]
+    [annotationSynonyms, counterpart, dependentAnnotations, intended, isReadBy, isUnreadableSize, knownAnnotations,
+     meant, misplacedName, nameProblem, referringAnnotations, removedAnnotations, requestAnnotations, singleDirectives,
+     symptomWithout, takes, typeOf]
 
   data:
+    # The annotations that ingress-nginx reads, by their name without the prefix.
     # type       a key of annotationTypes
     # risk       as annotations-risk-level weighs it; Low if absent
     # since      the first release that can have it; 0.9.0 if absent
@@ -158,6 +160,7 @@ spec:
       whitelist-source-range: { type: cidrList, risk: Medium, invalid: [unavailable, unavailable] }
       x-forwarded-prefix:
         { type: spacedPath, risk: Medium, since: 0.10.0, typeSince: 1.9.5, invalid: [refused, unchecked] }
+    # The annotations that ingress-nginx no longer reads.
     # last     the last release that can have it
     # instead  the annotation that took its place, and the value that does the same
     removedAnnotations:
@@ -190,7 +193,7 @@ spec:
       upstream-fail-timeout: { last: 0.20.0 }
       upstream-max-fails: { last: 0.20.0 }
       vts-filter-key: { last: 0.15.0 }
-    # Names from nginx.conf, the controller's ConfigMap or F5's controller, and the annotation that does their job.
+    # The annotations that do the job of names from nginx.conf, the controller's ConfigMap or F5's controller.
     annotationSynonyms:
       basic-auth-secret: auth-secret
       client-max-body-size: proxy-body-size
@@ -206,6 +209,7 @@ spec:
       ssl-services: backend-protocol
       sticky-cookie-services: affinity
       websocket-services: proxy-read-timeout
+    # The annotations that are read only beside another.
     # needs    the annotation without which this one is not read, and an example of its value
     # onlyIf   the value of this one that asks for something
     dependentAnnotations:
@@ -214,7 +218,8 @@ spec:
       cors-allow-origin: { needs: enable-cors, example: 'true' }
       proxy-ssl-verify: { needs: proxy-ssl-secret, example: NAMESPACE/SECRET-WITH-CA, onlyIf: 'on' }
       session-cookie-name: { needs: affinity, example: cookie }
-    # Directives that the controller writes into every location and that nginx takes only once, with their annotation.
+    # The directives that the controller writes into every location and that nginx takes only once, each with the
+    # annotation that sets it.
     singleDirectives:
       client_max_body_size: proxy-body-size
       port_in_redirect: use-port-in-redirects
@@ -229,6 +234,13 @@ spec:
       proxy_read_timeout: proxy-read-timeout
       proxy_request_buffering: proxy-request-buffering
       proxy_send_timeout: proxy-send-timeout
+    # The annotations that need nginx to see the request, and so do nothing for a connection that is passed through.
+    # Redirects and backend-protocol are not among them: they still work, on port 80.
+    # prettier-ignore
+    requestAnnotations:
+      [affinity, allowlist-source-range, app-root, auth-tls-secret, auth-type, auth-url, canary, configuration-snippet,
+       custom-headers, custom-http-errors, denylist-source-range, enable-cors, enable-modsecurity, limit-connections,
+       limit-rpm, limit-rps, mirror-target, rewrite-target, upstream-hash-by, whitelist-source-range]
     # What one sees when an annotation is ignored.
     symptomsWithout:
       allowlist-source-range: Every address gets in
@@ -251,6 +263,7 @@ spec:
       session-cookie-expires: The affinity cookie lasts until the browser closes
       session-cookie-max-age: The affinity cookie lasts until the browser closes
       use-regex: 404 Not Found for paths that are regular expressions
+    # The annotations that name a Secret, a ConfigMap or a Service, with that kind.
     # needsNamespace  must be written NAMESPACE/NAME
     # ownNamespace    must lie in the Ingress's namespace, unless allow-cross-namespace-resources is on
     # onlyWith        is read only beside that annotation
@@ -263,13 +276,59 @@ spec:
       fastcgi-params-configmap: { kind: ConfigMap }
       default-backend: { kind: Service }
 
+  checks:
+    knownAnnotations: firstOf([keyProblem(key), entryProblem(value)])
+    removedAnnotations: >-
+      firstOf([keyProblem(key), releaseProblem('last', value.?last.orValue('')),
+        value.?instead.optMap(name, nameProblem(name)).orValue('')])
+    annotationSynonyms: nameProblem(value)
+    dependentAnnotations: >-
+      has(value.needs) && has(value.example) ? firstOf([nameProblem(key), nameProblem(value.needs)])
+      : 'It needs the keys needs and example.'
+    singleDirectives: nameProblem(value)
+    requestAnnotations: nameProblem(value)
+    symptomsWithout: nameProblem(key)
+    referringAnnotations: >-
+      firstOf([nameProblem(key), choiceProblem('kind', value.?kind.orValue(''), ['Secret', 'ConfigMap', 'Service'])])
+
   let:
     names: knownAnnotations.map(name, name)
 
   functions:
+    # The type of a known annotation, as a key of annotationValues.annotationTypes.
+    typeOf:
+      args: [name]
+      return: knownAnnotations[name].type
+
+    # Whether a controller's release is recent enough to have a known annotation.
+    isReadBy:
+      args: [controller, name]
+      return: releases.within(controller, knownAnnotations[name].?since.orValue('0.9.0') + '..')
+
+    # Whether a value is right for an annotation. Any value is right for one that is not known.
+    takes:
+      args: [name, written]
+      return: >-
+        !(name in knownAnnotations)
+        || (annotationValues.fitsType(knownAnnotations[name].type, written) && !isUnreadableSize(name, written))
+
+    # Whether a value is a size that passes the controller's validation but that nginx cannot read. nginx knows no
+    # suffix b, and g only for a body size.
+    isUnreadableSize:
+      args: [name, written]
+      return: >-
+        knownAnnotations[name].type == 'size'
+        && (name == 'proxy-body-size' ? written.matches('^[0-9]+[bB]$') : written.matches('^[0-9]+[bBgG]$'))
+
+    # The known annotation that an unknown name probably stands for, as an optional.
     meant:
       args: [name]
       return: annotationSynonyms[?name].or(nearest(name, names))
+
+    # The known annotation that a name is, has been replaced by or probably stands for; or else the name itself.
+    intended:
+      args: [name]
+      return: 'name in knownAnnotations ? name : removedAnnotations[?name].instead.or(meant(name)).orValue(name)'
 
     # The annotation of ingress-nginx that does the job of another controller's, or ''.
     counterpart:
@@ -288,6 +347,47 @@ spec:
         : name in knownAnnotations ? name
         : annotationSynonyms[?name].or(removedAnnotations[?name].instead).orValue('')
 
+    # What one sees when an annotation is ignored, as a sentence without its full stop.
     symptomWithout:
       args: [name]
       return: symptomsWithout[?name].orValue('The annotation has no effect')
+
+    # A sentence for a table's check if a name is not that of a known annotation; or ''.
+    nameProblem:
+      args: [name]
+      return: "name in knownAnnotations ? '' : name + ' is not in knownAnnotations.' + didYouMean(name, names)"
+
+    keyProblem:
+      args: [key]
+      return: "key.contains('/') ? 'Write the name without its prefix: ' + meta.keyName(key) + '.' : ''"
+
+    entryProblem:
+      args: [entry]
+      let:
+        effects: dyn(entry).?invalid.orValue(['ignored', 'ignored'])
+        ofType: choiceProblem('type', entry.?type.orValue(''), annotationValues.annotationTypes)
+        ofRisk: choiceProblem('risk', entry.?risk.orValue('Low'), ['Low', 'Medium', 'High', 'Critical'])
+        ofSince: releaseProblem('since', entry.?since.orValue('0.9.0'))
+        ofTypeSince: releaseProblem('typeSince', entry.?typeSince.orValue('0.9.0'))
+        ofEffects: >-
+          type(effects) != list || effects.size() != 2
+            ? ['Its invalid must list two effects: with annotation validation, and without.']
+          : effects.map(effect, choiceProblem('invalid', effect, annotationValues.invalidValueEffects))
+      return: firstOf([ofType, ofRisk, ofSince, ofTypeSince] + ofEffects)
+
+    choiceProblem:
+      args: [field, written, choices]
+      let:
+        words: choices.map(choice, choice)
+      return: >-
+        written in choices ? ''
+        : 'Its ' + field + ' must be one of ' + words.join(', ') + '.' + didYouMean(string(written), words)
+
+    releaseProblem:
+      args: [field, written]
+      return: >-
+        type(written) == string && isSemver(written) ? '' : 'Its ' + field + ' must be a release, such as 1.9.0.'
+
+    firstOf:
+      args: [problems]
+      return: problems.findFirst(problem, problem != '').orValue('')

@@ -4,14 +4,15 @@ metadata:
   name: annotation-values
 spec:
   summary: The values that each type of ingress-nginx annotation takes, and what a bad one does.
-  imports: [annotation-names]
   # prettier-ignore
   exports:
-    [annotationShapes, annotationTypes, fitsType, invalidValueEffects, invalidValueSymptoms, isUnreadableSize, wants]
+    [annotationShapes, annotationTypes, fitsType, invalidValueEffects, invalidValueSymptoms, patternProblem, wants]
 
   data:
+    # The types of annotation values, by name.
     # oneOf, pattern  what is valid; wants says a pattern in words
     # spaces          removed or trimmed before the comparison
+    # anyCase         oneOf is compared without regard to case
     # always          a bad value fails even where annotation validation is off
     annotationTypes:
       bool:
@@ -116,7 +117,8 @@ spec:
       affinityCanary: { oneOf: [sticky, legacy], spaces: trimmed, always: true }
       seconds: { pattern: '^[+-]?[0-9]+$', wants: 'a number of seconds without a unit', spaces: trimmed, always: true }
       samesite: { oneOf: [None, Lax, Strict], spaces: trimmed, anyCase: true }
-    # Values that pass validation and still cannot work: what a working one matches, and what becomes of the others.
+    # The annotations with values that pass validation and still cannot work. Each has the pattern of a working value,
+    # that pattern in words, and what becomes of other values.
     annotationShapes:
       auth-cache-duration:
         pattern: '^([^,]*[0-9](ms|[smhdwMy])[^,]*(,|$)|\s*,)*\s*$'
@@ -138,31 +140,43 @@ spec:
         pattern: '^\s*http'
         wants: a URL that starts with http:// or https://
         outcome: The controller ignores it.
-    # What the controller does with a bad value.
+    # What the controller does with a bad value, by the words that `invalid` has in knownAnnotations.
     invalidValueEffects:
       ignored: The controller ignores it and uses the default.
       unchecked: The controller uses it unchecked; if nginx refuses it, no Ingress of that controller gets updates.
       featureOff: The controller switches off the whole feature that it belongs to.
       unavailable: Every path of this Ingress will answer 503.
       refused: The controller will refuse this Ingress.
+    # What one sees of a bad value, by the words that `invalid` has in knownAnnotations.
     invalidValueSymptoms:
       unchecked: New and changed Ingresses have no effect
       featureOff: The other annotations of that feature have no effect either
       unavailable: 503 Service Temporarily Unavailable
       refused: The controller's webhook denies the Ingress, or it answers 404
 
+  checks:
+    annotationTypes: >-
+      !(value.?spaces.orValue('trimmed') in ['removed', 'trimmed']) ? 'Its spaces must be removed or trimmed.'
+      : has(value.pattern) && !has(value.wants) ? 'Its pattern needs wants, which says it in words.'
+      : patternProblem(value.?pattern.orValue(''))
+    annotationShapes: >-
+      has(value.pattern) && has(value.wants) && has(value.outcome) ? patternProblem(value.pattern)
+      : 'It needs pattern, wants and outcome.'
+
   functions:
-    # An empty value counts as unset. A line break is invalid, unless the type trims it away.
+    # Whether a value is valid for a type of annotationTypes. An empty value counts as unset, and fits.
     fitsType:
       args: [typeName, written]
       let:
         rule: annotationTypes[typeName]
         text: >-
           !has(rule.spaces) ? written : rule.spaces == 'trimmed' ? written.trim() : written.replace(' ', '')
+        isChoice: >-
+          text in rule.oneOf || (has(rule.anyCase) && rule.oneOf.exists(v, v.lowerAscii() == text.lowerAscii()))
+      # A line break is invalid, unless the type trims it away.
       return: >-
         written == '' ? true
-        : has(rule.oneOf) ? text in rule.oneOf
-        || (has(rule.anyCase) && rule.oneOf.exists(v, v.lowerAscii() == text.lowerAscii()))
+        : has(rule.oneOf) ? isChoice
         : has(rule.pattern) ? !text.contains('\n') && text.matches(rule.pattern)
         : typeName != 'cidrList' || text.split(',').all(item, isAddressOrBlock(item.trim()))
 
@@ -171,6 +185,7 @@ spec:
       args: [text]
       return: isCIDR(text) || isIP(text) || text.lowerAscii().startsWith('::ffff:')
 
+    # What a type of annotationTypes takes, in words.
     wants:
       args: [typeName]
       let:
@@ -178,10 +193,7 @@ spec:
       return: >-
         has(rule.wants) ? rule.wants : (rule.oneOf.size() == 1 ? 'only ' : 'one of ') + rule.oneOf.join(', ')
 
-    # These pass the controller's validation, but nginx knows no suffix b, and g only for a body size.
-    isUnreadableSize:
-      args: [name, written]
-      return: >-
-        annotationNames.knownAnnotations[name].type == 'size'
-        && (written.endsWith('b') || written.endsWith('B') || written.endsWith('g') || written.endsWith('G'))
-        && written.matches(name == 'proxy-body-size' ? '^[0-9]+[bB]$' : '^[0-9]+[bBgG]$')
+    # What is wrong with a pattern in a table, as a sentence; or ''.
+    patternProblem:
+      args: [pattern]
+      return: "pcre(pattern).problem == '' ? '' : 'Its pattern is not valid: ' + pcre(pattern).problem + '.'"

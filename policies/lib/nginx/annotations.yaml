@@ -5,14 +5,16 @@ metadata:
 spec:
   summary: The annotations of an Ingress, as its ingress-nginx controller reads them.
   imports: [annotation-names, annotation-values, config, meta, nginx, prefixes, releases]
-  exports: [asksForPassthrough, intendedNames, invalidNames, isCanary, names, prefix, switchOf, value]
+  exports: [asksForPassthrough, intendedNames, invalidNames, isCanary, isOn, names, prefix, switchOf, value]
 
   functions:
+    # The prefix, with its slash, under which the controller of an Ingress reads annotations.
     prefix:
       args: [object]
       return: nginx.controller(object).flags['annotations-prefix'] + '/'
 
-    # The names, without their prefix, of the annotations that ingress-nginx will read. Empty for other controllers.
+    # The names, without their prefix, of the annotations that ingress-nginx will read. The list is empty if another
+    # controller serves the Ingress.
     names:
       args: [object]
       return: >-
@@ -20,42 +22,52 @@ spec:
         : prefix(object) == prefixes.standardPrefix ? prefixes.standardNames(object)
         : prefixes.namesUnder(object, prefix(object))
 
-    # Also those that are misspelt, misplaced or out of date. Each has a finding of its own, so its absence needs none.
+    # The names that an Ingress's annotations were meant to have, even if misspelt, misplaced or out of date. Each such
+    # slip has a finding of its own, so a rule need not report the annotation as absent.
     intendedNames:
       args: [object]
-      return: >-
-        meta.annotationKeys(object).map(key, meta.keyName(key))
-          .map(name, name in annotationNames.knownAnnotations ? name
-            : annotationNames.removedAnnotations[?name].instead.orValue(annotationNames.meant(name).orValue(name)))
+      return: meta.annotationKeys(object).map(key, annotationNames.intended(meta.keyName(key)))
 
+    # Whether ingress-nginx reads an annotation of an Ingress, given by its name, as true.
+    isOn:
+      args: [object, name]
+      return: name in names(object) && meta.isTrue(value(object, name))
+
+    # Whether ingress-nginx takes an Ingress for a canary.
     isCanary:
       args: [object]
-      return: "'canary' in names(object) && meta.isTrue(value(object, 'canary'))"
+      return: isOn(object, 'canary')
 
+    # Whether an Ingress of ingress-nginx has ssl-passthrough switched on.
     asksForPassthrough:
       args: [object]
-      return: "'ssl-passthrough' in names(object) && meta.isTrue(value(object, 'ssl-passthrough'))"
+      return: isOn(object, 'ssl-passthrough')
 
-    # The names whose value the controller cannot use.
+    # The names of the annotations whose value the controller cannot use.
     invalidNames:
       args: [object]
       return: >-
-        names(object)
-          .filter(name, name in annotationNames.knownAnnotations
-            && (!annotationValues.fitsType(annotationNames.knownAnnotations[name].type, value(object, name))
-              || (name.endsWith('-size') && annotationValues.isUnreadableSize(name, value(object, name))))
-            && (has(annotationValues.annotationTypes[annotationNames.knownAnnotations[name].type].always)
-              || (nginx.controller(object).flags['enable-annotation-validation']
-                && releases.within(nginx.controller(object),
-                  annotationNames.knownAnnotations[name].?typeSince.orValue('1.9.0') + '..')))
-            && !(name == 'backend-protocol' && value(object, name).upperAscii() == 'AJP'
-              && releases.within(nginx.controller(object), '..1.8.5')))
+        names(object).filter(name, !annotationNames.takes(name, value(object, name))
+          && holdsToType(nginx.controller(object), name, value(object, name)))
 
+    # Whether a value that does not fit the annotation's type fails on a controller.
+    holdsToType:
+      args: [controller, name, written]
+      let:
+        entry: annotationNames.knownAnnotations[name]
+        failsAlways: annotationValues.annotationTypes[entry.type].?always.orValue(false)
+        isValidated: >-
+          controller.flags['enable-annotation-validation']
+          && releases.within(controller, entry.?typeSince.orValue('1.9.0') + '..')
+        speaksAjp: name == 'backend-protocol' && written.upperAscii() == 'AJP' && releases.within(controller, '..1.8.5')
+      return: (failsAlways || isValidated) && !speaksAjp
+
+    # The value of an annotation under the controller's prefix, or ''.
     value:
       args: [object, name]
       return: meta.annotations(object)[?prefix(object) + name].orValue('')
 
-    # A switch as the Ingress sets it, else as its controller's ConfigMap does.
+    # The optional value of a switch as an Ingress sets it, or else as its controller's ConfigMap does.
     switchOf:
       args: [object, name]
       return: >-

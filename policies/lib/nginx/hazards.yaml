@@ -4,14 +4,14 @@ metadata:
   name: hazards
 spec:
   summary: Annotation values that switch authentication off, or stop nginx from reloading.
-  imports: [annotation-names, annotation-values, classes, meta, nginx, other-controllers, prefixes, releases, serving]
+  imports: [annotation-names, annotation-values, classes, meta, nginx, other-controllers, prefixes, serving]
   # prettier-ignore
   exports:
     [annotationsApply, authBreakingNames, controllerDoubt, externalAuthBreakers, invalidAuthNames, isRead,
      reloadBreakingNames, validatesAnnotations]
 
   data:
-    # A controller that validates annotations drops auth-url with an invalid value of these.
+    # The annotations whose invalid value makes a controller that validates annotations drop auth-url.
     externalAuthBreakers: [auth-always-set-cookie, auth-cache-duration, auth-request-redirect]
     # Sizes that get past the controller's validation and its template, and that nginx refuses. The template leaves out
     # an unreadable proxy-body-size or client-body-buffer-size.
@@ -20,17 +20,25 @@ spec:
       proxy-busy-buffers-size: '^[0-9]+[bBgG]$'
       proxy-max-temp-file-size: '^[0-9]+[gG]$'
 
+  checks:
+    externalAuthBreakers: annotationNames.nameProblem(value)
+    uncheckedSizes: >-
+      key in annotationNames.knownAnnotations ? annotationValues.patternProblem(value)
+      : annotationNames.nameProblem(key)
+
   functions:
-    # A denial spares a canary, whose settings are the primary's, and an Ingress that has moved to another controller
-    # with its old annotations still on it.
+    # Whether an Ingress may be denied for its annotations under the standard prefix. A canary may not, as its settings
+    # are the primary's, nor an Ingress that has moved to another controller with its old annotations.
     annotationsApply:
       args: [object]
-      return: >-
-        !classes.isForeign(classes.ownClass(object)) && !meta.isTrue(prefixes.standardValue(object, 'canary'))
-        && (classes.ownClass(object).contains('nginx')
-          || !meta.annotationKeys(object).exists(key, prefixes.vendorOf(key) != ''))
-        && !otherControllers.serve(object)
+      let:
+        class: classes.ownClass(object)
+        isCanary: meta.isTrue(prefixes.standardValue(object, 'canary'))
+        hasOthersAnnotations: meta.annotationKeys(object).exists(key, prefixes.vendorOf(key) != '')
+        mayHaveMoved: classes.isForeign(class) || (!class.contains('nginx') && hasOthersAnnotations)
+      return: '!mayHaveMoved && !isCanary && !otherControllers.serve(object)'
 
+    # The names of the annotations with a size that gets into nginx.conf, where it fails every reload.
     reloadBreakingNames:
       args: [object]
       return: >-
@@ -38,41 +46,42 @@ spec:
           .filter(name, name in uncheckedSizes && prefixes.standardValue(object, name).matches(uncheckedSizes[name])
             && annotationsApply(object) && isRead(object, name))
 
+    # The names of the annotations whose value makes the controller drop auth-url.
     authBreakingNames:
       args: [object]
       return: invalidAuthNames(object).filter(name, validatesAnnotations(object))
 
-    # Without validation a bad value beside auth-url is used or ignored, and authentication holds.
+    # Whether the controller of an Ingress validates annotations; true if none is in sight. Without validation,
+    # authentication holds beside a bad value.
     validatesAnnotations:
       args: [object]
       return: >-
         serving.controllersOf(object).size() == 0
         || serving.controllersOf(object).exists(c, c.flags['enable-annotation-validation'])
 
-    # For denials. Validation goes by the controller's release and flags.
+    # A rule's `doubt` for when the release or flags of the controller cannot be told, since validation depends on them;
+    # else ''.
     controllerDoubt:
       args: [object]
-      return: >-
-        serving.controllersOf(object).size() > 0
-          && serving.controllersOf(object).all(c, !c.flagsKnown || c.version == '')
-          ? 'Whether ' + nginx.title(object) + ' does cannot be told from its image and flags.'
-        : ''
+      let:
+        found: serving.controllersOf(object)
+        isUnclear: found.size() > 0 && found.all(c, !c.flagsKnown || c.version == '')
+      return: "isUnclear ? 'Whether ' + nginx.title(object) + ' does cannot be told from its image and flags.' : ''"
 
-    # The names of the values beside auth-url that validation refuses.
+    # The names of the annotations beside auth-url whose value validation refuses, whether or not it is switched on.
     invalidAuthNames:
       args: [object]
+      let:
+        invalid: externalAuthBreakers.filter(name, !annotationNames.takes(name, prefixes.standardValue(object, name)))
       return: >-
         !('auth-url' in prefixes.standardNames(object)) || prefixes.standardValue(object, 'auth-url') == '' ? []
-        : externalAuthBreakers.filter(name, !annotationValues.fitsType(annotationNames.knownAnnotations[name].type,
-          prefixes.standardValue(object, name))
-          && annotationsApply(object) && isRead(object, name))
+        : invalid.filter(name, annotationsApply(object) && isRead(object, name))
 
-    # False only where the controllers that serve the Ingress are in sight, and none reads the annotation under the
-    # standard prefix.
+    # Whether a known annotation may be read under the standard prefix. It is false only if the controllers of the
+    # Ingress are in sight and none reads it.
     isRead:
       args: [object, name]
-      return: >-
-        serving.controllersOf(object).size() == 0
-        || serving.controllersOf(object)
-            .exists(c, c.flags['annotations-prefix'] + '/' == prefixes.standardPrefix
-              && releases.within(c, annotationNames.knownAnnotations[name].?since.orValue('0.9.0') + '..'))
+      let:
+        found: serving.controllersOf(object)
+        standard: found.filter(c, c.flags['annotations-prefix'] + '/' == prefixes.standardPrefix)
+      return: found.size() == 0 || standard.exists(c, annotationNames.isReadBy(c, name))

@@ -27,35 +27,37 @@ spec:
   functions:
     looksLikeNginx:
       args: [object]
-      return: >-
-        !classes.isForeign(classes.ownClass(object))
-        && (prefixes.standardNames(object).size() > 0
-          || (classes.ownClass(object).contains('nginx')
-            && !meta.annotationKeys(object).exists(key, key.startsWith('nginx.org/'))))
+      let:
+        class: classes.ownClass(object)
+        namesNginx: class.contains('nginx') && !meta.annotationKeys(object).exists(key, key.startsWith('nginx.org/'))
+      return: '!classes.isForeign(class) && (prefixes.standardNames(object).size() > 0 || namesNginx)'
 
-    # Whether nginx's rules apply. Without a controller in sight the IngressClass decides, and without that the Ingress.
+    # Whether ingress-nginx serves an Ingress. With no controller in sight the IngressClass decides, and with no
+    # IngressClass the Ingress's own class name and annotations do.
     serves:
       args: [object]
-      return: >-
-        (serving.controllersOf(object).size() > 0
-          || (classes.ownController(object) != '' ? classes.ownController(object).contains('ingress-nginx')
-            : looksLikeNginx(object)))
-        && !otherControllers.serve(object)
+      let:
+        owner: classes.ownController(object)
+        isMeantForNginx: "owner != '' ? owner.contains('ingress-nginx') : looksLikeNginx(object)"
+      return: (serving.controllersOf(object).size() > 0 || isMeantForNginx) && !otherControllers.serve(object)
 
-    # The controller to judge by. Two that share a --controller-class both serve the Ingress; the class names the one
-    # meant.
+    # The controller by which to judge an Ingress. If none in sight serves it, this is the last release with its default
+    # flags.
     controller:
       args: [object]
-      return: >-
-        serving.controllersOf(object).size() == 0 ? assumedController
-        : serving.controllersOf(object).size() == 1 ? serving.controllersOf(object)[0]
-        : (serving.controllersOf(object).filter(c, !c.stopped && c.flags['ingress-class'] == classes.ownClass(object))
-          + serving.controllersOf(object).filter(c, !c.stopped) + serving.controllersOf(object))[0]
+      let:
+        found: serving.controllersOf(object)
+        running: found.filter(c, !c.stopped)
+        # Two that share a --controller-class both serve the Ingress; the class names the one meant.
+        named: running.filter(c, c.flags['ingress-class'] == classes.ownClass(object))
+      return: 'found.size() == 0 ? assumedController : found.size() == 1 ? found[0] : (named + running + found)[0]'
 
+    # Whether a controller in sight serves an Ingress, and its flags are known.
     isInSight:
       args: [object]
       return: serving.controllersOf(object).size() > 0 && controller(object).flagsKnown
 
+    # The controller of an Ingress as a message names it.
     title:
       args: [object]
       return: controllers.title(controller(object))

@@ -8,17 +8,22 @@ spec:
   exports: [answersByItself, answersEveryRequest]
 
   functions:
-    # An Ingress that only redirects must still name a backend, and often names a dummy.
+    # Whether an annotation makes the proxy answer without the backend, as a redirect does. Such an Ingress must still
+    # name a backend, and often names a dummy.
     answersByItself:
       args: [object]
+      return: meta.annotations(object).exists(key, written, makesProxyAnswer(key, written))
+
+    makesProxyAnswer:
+      args: [key, written]
+      let:
+        isRedirect: >-
+          key.endsWith('/permanent-redirect') || key.endsWith('/temporal-redirect')
+          || key in ['haproxy.org/request-redirect', 'haproxy-ingress.github.io/redirect-to']
+        snippetAnswers: written.matches(r'return\s+(30|40|41|200)|proxy_pass\s|\s(permanent|redirect);')
       return: >-
-        meta.annotationKeys(object)
-          .exists(key, key.endsWith('/permanent-redirect') || key.endsWith('/temporal-redirect')
-            || key in ['haproxy.org/request-redirect', 'haproxy-ingress.github.io/redirect-to']
-            || (key.endsWith('/rewrite-target') && isRedirectTarget(meta.annotations(object)[key]))
-            || (key.contains('-snippet')
-              && meta.annotations(object)[key]
-                  .matches(r'return\s+(30|40|41|200)|proxy_pass\s|\s(permanent|redirect);')))
+        isRedirect || (key.endsWith('/rewrite-target') && isRedirectTarget(written))
+        || (key.contains('-snippet') && snippetAnswers)
 
     # nginx redirects to a target that is a whole URL.
     isRedirectTarget:
@@ -30,7 +35,8 @@ spec:
       args: [snippet]
       let:
         code: snippet.split('\n').map(line, line.split('#')[0]).join(' ')
-      return: >-
-        !code.contains('acme-challenge') && !code.contains('well-known')
-        && (code.find('^[^{]*') + ';' + code.find('[^}]*$'))
-          .matches(r'(^|;)\s*(return\s|rewrite\s+"?\^?(/?\(?\.\*\)?|/)?\$?"?\s[^;]*(://|\spermanent|\sredirect))')
+        outsideBlocks: code.find('^[^{]*') + ';' + code.find('[^}]*$')
+        answers: >-
+          outsideBlocks
+            .matches(r'(^|;)\s*(return\s|rewrite\s+"?\^?(/?\(?\.\*\)?|/)?\$?"?\s[^;]*(://|\spermanent|\sredirect))')
+      return: "!code.contains('acme-challenge') && !code.contains('well-known') && answers"
