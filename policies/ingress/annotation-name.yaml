@@ -8,14 +8,16 @@ spec:
   kinds: [Ingress]
   imports: [annotation-names, annotation-repairs, annotations, nginx, releases]
   for:
-    name: nginxNames
+    # Every release has the known annotations that have no `since`.
+    name: nginxNames.filter(name, !(name in table) || has(table[name].since))
   let:
+    table: annotationNames.knownAnnotations
     nginxNames: annotations.names(object)
     nginxTitle: nginx.title(object)
     key: annotations.prefix(object) + name
     annotation: object.metadata.annotations[key]
     controller: nginx.controller(object)
-    isKnown: name in annotationNames.knownAnnotations
+    isKnown: name in table
     isRemoved: name in annotationNames.removedAnnotations
     removal: annotationNames.removedAnnotations[name]
     meant: annotationNames.meant(name)
@@ -51,14 +53,12 @@ spec:
     - name: too-new
       action: warn
       let:
-        since: annotationNames.knownAnnotations[name].since
+        since: table[name].since
         advice: >-
           name.contains('allowlist') ? 'Use its older name, ' + key.replace('allowlist', 'whitelist') + '.'
           : 'Upgrade the controller, or remove the annotation.'
         hasOlderName: name.contains('allowlist') && name.replace('allowlist', 'whitelist') in nginxNames
-      when: >-
-        annotationNames.knownAnnotations[?name].since.hasValue() && !annotationNames.isReadBy(controller, name)
-        && !hasOlderName
+      when: isKnown && !annotationNames.isReadBy(controller, name) && !hasOlderName
       field: annotation
       message: ${name} needs ingress-nginx ${since} or later, so ${nginxTitle} ignores it.
       fix: ${advice}

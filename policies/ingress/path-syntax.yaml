@@ -15,7 +15,7 @@ spec:
     controller: nginx.controller(object)
     nginxPrefix: annotations.prefix(object)
     nginxTitle: nginx.title(object)
-    pathType: location.type
+    pathType: location.entry.?pathType.orValue('ImplementationSpecific')
     isRegex: regexMode.appliesTo(object, location.host)
     isGlob: location.path.matches(r'^[A-Za-z0-9_./-]*[A-Za-z0-9_/-]\*\*?$')
     isSuffixGlob: location.path.matches(r'^[A-Za-z0-9_/-]*/\*\.[A-Za-z0-9]+$')
@@ -24,10 +24,11 @@ spec:
       location.path.matches(r'^/\*+$') ? '/' : location.path.replace('/**', '').replace('/*', '').replace('*', '')
     # Charts for several controllers list both /app and /app/*.
     hasPlainTwin: isGlob && [stem, stem + '/'].exists(twin, ingress.hasPath(object, location.host, twin))
+    intendedNames: annotations.intendedNames(object)
     # A misspelt, misplaced or invalid annotation has a finding of its own.
     meansRegex: >-
-      'rewrite-target' in annotations.intendedNames(object) || 'use-regex' in annotations.invalidNames(object)
-      || ('use-regex' in annotations.intendedNames(object) && !('use-regex' in annotations.names(object)))
+      'rewrite-target' in intendedNames || 'use-regex' in annotations.invalidNames(object)
+      || ('use-regex' in intendedNames && !('use-regex' in annotations.names(object)))
     takenLiterally: >-
       !isRegex && !annotations.isCanary(object) && ingress.looksLikePattern(location.path) && !hasPlainTwin
       && !meansRegex && releases.within(controller, '0.20.0..')

@@ -17,12 +17,13 @@ spec:
     # Whether a Secret, given as NAMESPACE/NAME, does not exist and nothing in sight will create it.
     isMissing:
       args: [id]
-      return: >-
-        cluster.find('secrets.byId', id, meta.keyPrefix(id)).size() == 0
-        && cluster.seen('certificates.bySecret', id).size() == 0
-        && cluster.seen('certificates.copiedBySecretName', meta.keyName(id)).size() == 0
-        && cluster.seen('makers', id).size() == 0
-        && !cluster.seen('neighbours.byTlsSecret', id).exists(n, n.issuer != null)
+      let:
+        isAskedFor: >-
+          cluster.seen('certificates.bySecret', id).size() > 0
+          || cluster.seen('neighbours.byTlsSecret', id).exists(n, n.issuer != null)
+        isCopied: cluster.seen('certificates.copiedBySecretName', meta.keyName(id)).size() > 0
+        isMade: cluster.seen('makers', id).size() > 0
+      return: cluster.find('secrets.byId', id, meta.keyPrefix(id)).size() == 0 && !isAskedFor && !isCopied && !isMade
 
   indexes:
     # Objects from which another operator makes a Secret, by that Secret.
