@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { Command } from 'commander'
 import { loadPolicySet } from '../policy/load.js'
 import { inputErrorsOf } from '../report/input-errors.js'
@@ -43,7 +44,7 @@ addClusterOptions(command)
 /** Even when nothing could be checked there is a report, so that a program that reads it finds the errors there. */
 async function runCheck(paths: readonly string[], options: CheckOptions): Promise<CheckResult> {
   try {
-    const policies = loadPolicySet(policySources(options))
+    const policies = withoutOptimiser(() => loadPolicySet(policySources(options)))
     printNotices(policies)
     const check = (): Promise<CheckResult> => checkPaths(paths, policies, options)
     if (options.fix !== true) return await check()
@@ -56,5 +57,15 @@ async function runCheck(paths: readonly string[], options: CheckOptions): Promis
       objects: [],
       report: { command: 'check', target: paths.join(' '), policies: [], objects: [], inputErrors },
     }
+  }
+}
+
+/** Loading ends before V8's optimised code could repay its making, which is a third of the CPU time of a short run. */
+function withoutOptimiser<Outcome>(work: () => Outcome): Outcome {
+  setFlagsFromString('--no-opt')
+  try {
+    return work()
+  } finally {
+    setFlagsFromString('--opt')
   }
 }

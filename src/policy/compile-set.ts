@@ -14,7 +14,7 @@ import { Faults } from './source/faults.js'
 import { compileNativePolicies, type NativePolicies } from './native/compile.js'
 import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
 import { selectionByTarget } from './selection.js'
-import { Uses } from './compile/uses.js'
+import { including, Uses } from './compile/uses.js'
 
 export interface ParamsOverride {
   readonly policies: readonly string[]
@@ -101,7 +101,7 @@ export function needsOf(rules: readonly (Rule | Pick<CompiledRule, 'uses'>)[]): 
   const uses = new Uses()
   for (const rule of rules) {
     if ('uses' in rule) uses.include(rule.uses)
-    else for (const kind of rule.clusterKinds) uses.wholeKinds.add(kind)
+    else for (const kind of rule.clusterKinds) uses.wholeKinds = including(uses.wholeKinds, kind)
   }
   const kinds = uses.clusterKinds()
   const wholeIds = new Set([...uses.wholeKinds].map(({ id }) => id))

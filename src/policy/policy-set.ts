@@ -66,7 +66,7 @@ export interface Rule {
   /** The forms of one of its texts, in plain words and without an object. */
   readonly formsOf?: (text: 'message' | 'fix' | 'symptom') => string[]
   /** The files of the expressions and tables that it reaches. */
-  readonly files?: ReadonlySet<string>
+  readonly files?: () => readonly string[]
   /** What a failure of the rule does to the request; `warn` admits it, and `ignore` lets a check pass as well. */
   readonly onError: 'ignore' | 'warn' | 'deny'
   /** No denial for a fault that the old object has too. */

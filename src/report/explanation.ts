@@ -30,7 +30,7 @@ export function formatPolicyList(policies: readonly Policy[]): string {
 export function formatPolicy(policy: Policy): string {
   const params = Object.entries(policy.params).map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
   const reads = new Set(policy.rules.flatMap(({ clusterKinds }) => clusterKinds.map(({ kind }) => kind)))
-  const libraries = new Set(policy.rules.flatMap(({ files = [] }) => [...files]))
+  const libraries = new Set(policy.rules.flatMap(({ files }) => files?.() ?? []))
   libraries.delete(policy.position.file)
   return lines([
     [policy.name, policy.summary].filter(Boolean).join(': '),

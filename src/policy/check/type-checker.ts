@@ -11,6 +11,7 @@ import { Code, type Body } from '../source/code.js'
 import type { Compiler } from '../compile/compiler.js'
 import { requireRealLiterals } from './misspelt-literals.js'
 import type { LibraryFunction, LibraryIndex, Scope, Step, Variable, Vocabulary } from '../compile/scope.js'
+import { subjectKinds, type SubjectKinds } from './subject-kinds.js'
 import { objectType, rootType } from './subject-types.js'
 
 type CheckArgument = (argument: Expression) => Type
@@ -18,6 +19,7 @@ type CheckArgument = (argument: Expression) => Type
 /** Infers the type of each expression, and throws for a field that does not exist or an operation that cannot work. */
 export class TypeChecker {
   private readonly types = new Map<Variable | LibraryIndex, Type>()
+  private subjects: SubjectKinds | undefined
   private readonly calls: Map<LibraryFunction, { args: readonly Type[]; result: Type }[]>
   /** Calls are told apart by the identity of their arguments' types, so `object` has one type for each set of kinds. */
   private readonly rootTypes: Map<string, Type | undefined>
@@ -84,8 +86,12 @@ export class TypeChecker {
   private subjectsOf(definition: Step | LibraryFunction, unusedKinds: readonly Kind[] = []): readonly Kind[] {
     // A flat name was open to a rule for any kind.
     if (definition.scope.vocabulary.isDeprecated) return []
-    const kinds = this.compiler.subjectsOf(definition)
+    const kinds = (this.caller?.root ?? this).kindsOf(definition)
     return kinds.length > 0 ? kinds : unusedKinds
+  }
+
+  private kindsOf(definition: Step | LibraryFunction): readonly Kind[] {
+    return (this.subjects ??= subjectKinds(this.compiler.subjects)).get(definition) ?? []
   }
 
   private remembered(key: Variable | LibraryIndex, infer: () => Type): Type {

@@ -14,7 +14,7 @@ import type { Frame } from '../policy-set.js'
 import { ONLY_KEY } from './index-definition.js'
 import type { LibraryIndex, Vocabulary } from './scope.js'
 import { evaluateAll } from '../builtins/strict-call.js'
-import type { Uses } from './uses.js'
+import { including, type Uses } from './uses.js'
 
 const CLUSTER_FUNCTIONS = ['get', 'list', 'find', 'seen', 'can', 'isFromFile']
 
@@ -52,14 +52,14 @@ export function compileClusterCall(
     const hint = didYouMean(call.name, CLUSTER_FUNCTIONS) || ` It has ${CLUSTER_FUNCTIONS.join(', ')} and version.`
     throw new ExpressionError(`cluster has no function "${call.name}".${hint}`, { ...call, start: call.nameStart })
   }
-  uses.roots.add('cluster')
+  uses.roots = including(uses.roots, 'cluster')
   if (call.name === 'can') return compileCan(call, compileArgument, uses)
   const args = call.args.slice(1).map(compileArgument)
 
   if (call.name === 'find' || call.name === 'seen') {
     const written = indexNamedIn(call, vocabulary)
     const index = compileIndex(written)
-    uses.indexes.add(index)
+    uses.indexes = including(uses.indexes, index)
     // An author's copy of a bundled index may spell its only key out.
     const [least, most] = [written.keys && vocabulary.isAuthors ? 1 : 0, call.name === 'seen' ? 1 : 2]
     requireForm(call, args.length >= least && args.length <= most, written.keys ? "'index', key" : "'index'")
@@ -70,7 +70,7 @@ export function compileClusterCall(
 
   const kind = kindNamedIn(call, vocabulary)
   const namespace = kind.namespaced ? 1 : 0
-  if (call.name !== 'isFromFile') uses.wholeKinds.add(kind)
+  if (call.name !== 'isFromFile') uses.wholeKinds = including(uses.wholeKinds, kind)
   if (call.name === 'list') {
     requireForm(call, args.length <= namespace, `'${kind.kind}'${kind.namespaced ? ', namespace' : ''}`)
     return withStrings(call, args, (frame, [only]) => otherObjects(kind, only, frame))
@@ -179,8 +179,8 @@ function otherValues(entries: readonly IndexEntry[] | Unknown, frame: Frame): Re
 
 function compileCan(call: Call, compileArgument: CompileArgument, uses: Uses): Evaluator<Frame> {
   requireForm(call, call.args.length === 2, "user, {'verb': 'get', 'resource': 'pods'}")
-  for (const kind of ROLE_KINDS) uses.wholeKinds.add(kind)
-  uses.indexes.add(BINDINGS_BY_SUBJECT)
+  for (const kind of ROLE_KINDS) uses.wholeKinds = including(uses.wholeKinds, kind)
+  uses.indexes = including(uses.indexes, BINDINGS_BY_SUBJECT)
   const args = call.args.map(compileArgument)
   return (frame) => {
     const values = evaluateAll(args, frame)

@@ -135,7 +135,7 @@ function compileRule(
     symptom: compileText(symptom, siteOf('symptom'), compileCode),
     doubt: compileText(doubt, siteOf('doubt'), compileCode),
   })
-  compiler.recordSubjects(uses, kinds)
+  compiler.subjects.push({ uses, kinds })
 
   // A rule that never sees the workload can only hold its Pods to account.
   const judgesWorkloads = WORKLOAD_KINDS.every((kind) => kinds.includes(kind))
@@ -150,7 +150,7 @@ function compileRule(
     consequence: spec.consequence ?? shared.consequence ?? '',
     symptom: symptom.trim(),
     formsOf: (text) => plainWordings(text === 'symptom' ? symptom : (spec[text] ?? ''), site, block.scope),
-    files: uses.files,
+    files: () => uses.files(),
     steps: [...policy.block.scope.steps(), ...block.scope.steps(), ...conditions],
     onError: spec.onError ?? shared.onError ?? 'warn',
     sparesExisting: existing !== 'judge',

@@ -18,7 +18,7 @@ import { rootEvaluators, type RootEvaluators } from './root-variables.js'
 import type { Argument, Declared, LibraryFunction, LibraryIndex, Loop, Scope, Step, Variable } from './scope.js'
 import { evaluateAll } from '../builtins/strict-call.js'
 import { blamingTables } from './table-blame.js'
-import { Uses } from './uses.js'
+import { including, Uses } from './uses.js'
 
 export interface Compiled {
   readonly evaluate: Evaluator<Frame>
@@ -31,13 +31,14 @@ type Definition = Step | LibraryFunction
 export class Compiler {
   /** Where an author's file first names each definition of a library. */
   readonly mentions = new Map<Declared, Site>()
+  /** What each rule and index uses, and the kinds that `object` has there. */
+  readonly subjects: { readonly uses: Uses; readonly kinds: readonly Kind[] }[] = []
   private readonly roots: RootEvaluators
   private readonly indexFrames: IndexFrames
   private readonly resultSlots = new Map<LibraryFunction, number>()
   private readonly compiled = new Map<Definition, Compiled>()
   private readonly indexes = new Map<LibraryIndex, IndexDefinition>()
   private readonly staleSlots = new Map<Loop, number[]>()
-  private readonly subjects = new Map<Definition, Set<Kind>>()
   private readonly searchedConstants = new Map<Value, boolean>()
   private readonly inProgress: (Definition | LibraryIndex)[] = []
 
@@ -118,7 +119,7 @@ export class Compiler {
       const uses = new Uses()
       const compileBody = (body: Body): Evaluator<Frame> => this.body(body, index.scope, uses)
       definition = this.refusingCycles(index, () => compileIndex(index, compileBody, uses, this.indexFrames))
-      this.recordSubjects(uses, index.kinds)
+      this.subjects.push({ uses, kinds: index.kinds })
       this.indexes.set(index, definition)
     }
     return definition
@@ -131,22 +132,9 @@ export class Compiler {
     return slots
   }
 
-  /** Notes the kinds that `object` may have inside the steps and functions that a rule or an index uses. */
-  recordSubjects(uses: Uses, kinds: readonly Kind[]): void {
-    for (const definition of uses.definitions) {
-      const subjects = this.subjects.get(definition) ?? new Set()
-      for (const kind of kinds) subjects.add(kind)
-      this.subjects.set(definition, subjects)
-    }
-  }
-
-  subjectsOf(definition: Definition): Kind[] {
-    return [...(this.subjects.get(definition) ?? [])]
-  }
-
   private code(code: Code, scope: Scope, uses: Uses): Evaluator<Frame> {
     const own = new Uses()
-    own.files.add(code.site.position.file)
+    own.sites.push(code.site)
     own.ephemeralContainers = code.text.includes(EPHEMERAL_FIELD)
     const evaluate = code.locatingErrors(() => this.expression(code.expression, scope, own, code.site))
     uses.include(own)
@@ -172,8 +160,7 @@ export class Compiler {
   private define(definition: Definition, build: (uses: Uses) => Evaluator<Frame>): Compiled {
     let compiled = this.compiled.get(definition)
     if (compiled === undefined) {
-      const uses = new Uses()
-      uses.definitions.add(definition)
+      const uses = new Uses(definition)
       compiled = { evaluate: this.refusingCycles(definition, () => build(uses)), uses }
       this.compiled.set(definition, compiled)
     }
@@ -197,13 +184,13 @@ export class Compiler {
 
   private variable(variable: Variable, uses: Uses): Evaluator<Frame> {
     if (variable.role === 'root') {
-      uses.roots.add(variable.name)
+      uses.roots = including(uses.roots, variable.name)
       return variable.name === 'cluster' ? clusterValue : this.roots[variable.name]
     }
     if (variable.role === 'constant') {
       const { value, table } = variable
-      if (table) uses.files.add(table.site.position.file)
-      if (table?.ownEntries.length) uses.ownTables.add(variable)
+      if (table) uses.sites.push(table.site)
+      if (table?.ownEntries.length) uses.ownTables = including(uses.ownTables, variable)
       uses.ephemeralContainers ||= this.namesEphemeralContainers(value)
       return () => value
     }
@@ -214,7 +201,7 @@ export class Compiler {
     }
     if (variable.role === 'loop') {
       uses.include(this.step(variable.list).uses)
-      uses.loops.add(variable)
+      uses.loops = including(uses.loops, variable)
     }
     const { slot } = variable
     return (frame) => frame.slots[slot] as Value
@@ -236,7 +223,7 @@ export class Compiler {
     const { name, target, args } = call
     if (isClusterCall(call)) {
       const compileIndex = (index: LibraryIndex): IndexDefinition => {
-        uses.files.add(index.site.position.file)
+        uses.sites.push(index.site)
         return this.index(mention(index))
       }
       return compileClusterCall(call, compileArgument, { compileIndex, vocabulary, uses })

@@ -1,29 +1,33 @@
 import type { IndexDefinition } from '../../kube/cluster-view.js'
 import type { Kind } from '../../kube/kinds.js'
+import type { Site } from '../source/code.js'
 import type { Constant, LibraryFunction, Loop, RootName, Step } from './scope.js'
 
-/** What an expression reads, directly or through the steps and functions it names. */
+const NOTHING: ReadonlySet<never> = new Set()
+
+/** What an expression reads, directly or through the steps and functions it names. Its sets are shared, never changed. */
 export class Uses {
-  readonly roots = new Set<RootName>()
-  readonly loops = new Set<Loop>()
-  readonly definitions = new Set<Step | LibraryFunction>()
-  /** Where its definitions and tables are written. */
-  readonly files = new Set<string>()
+  roots: ReadonlySet<RootName> = NOTHING
+  loops: ReadonlySet<Loop> = NOTHING
+  wholeKinds: ReadonlySet<Kind> = NOTHING
+  indexes: ReadonlySet<IndexDefinition> = NOTHING
   /** The tables that an author wrote or added to. */
-  readonly ownTables = new Set<Constant>()
-  readonly wholeKinds = new Set<Kind>()
-  readonly indexes = new Set<IndexDefinition>()
+  ownTables: ReadonlySet<Constant> = NOTHING
   /** Whether its text, or a table or param that it reads, names a Pod's list of ephemeral containers. */
   ephemeralContainers = false
+  /** Where it, and the tables and indexes that it names itself, are written. */
+  readonly sites: Site[] = []
+  readonly parts: Uses[] = []
+
+  constructor(readonly definition?: Step | LibraryFunction) {}
 
   include(other: Uses): void {
-    for (const root of other.roots) this.roots.add(root)
-    for (const loop of other.loops) this.loops.add(loop)
-    for (const definition of other.definitions) this.definitions.add(definition)
-    for (const file of other.files) this.files.add(file)
-    for (const table of other.ownTables) this.ownTables.add(table)
-    for (const kind of other.wholeKinds) this.wholeKinds.add(kind)
-    for (const index of other.indexes) this.indexes.add(index)
+    this.parts.push(other)
+    this.roots = union(this.roots, other.roots)
+    this.loops = union(this.loops, other.loops)
+    this.wholeKinds = union(this.wholeKinds, other.wholeKinds)
+    this.indexes = union(this.indexes, other.indexes)
+    this.ownTables = union(this.ownTables, other.ownTables)
     this.ephemeralContainers ||= other.ephemeralContainers
   }
 
@@ -32,4 +36,25 @@ export class Uses {
     const byId = new Map([...this.wholeKinds, ...indexed].map((kind) => [kind.id, kind]))
     return [...byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1))
   }
+
+  files(): string[] {
+    return [...withAllParts([this])].flatMap(({ sites }) => sites.map(({ position }) => position.file))
+  }
+}
+
+export function withAllParts(some: Iterable<Uses>): Set<Uses> {
+  const all = new Set(some)
+  for (const { parts } of all) for (const part of parts) all.add(part)
+  return all
+}
+
+export function including<Item>(set: ReadonlySet<Item>, item: Item): ReadonlySet<Item> {
+  return set.has(item) ? set : new Set(set).add(item)
+}
+
+function union<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): ReadonlySet<Item> {
+  if (a === b || b.size === 0) return a
+  if (a.size < b.size) return union(b, a)
+  for (const item of b) if (!a.has(item)) return new Set([...a, ...b])
+  return a
 }
