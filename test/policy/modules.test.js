@@ -102,6 +102,12 @@ t.test('findFirst stops at the first match, and atMost turns too long a list int
   t.match(review(load(bounded(1)), pod()), { findings: { length: 0 }, skipped: [{ reason: 'more than 1 numbers' }] })
 })
 
+t.test('grouped keeps the order of items, and setOf takes repeated names', async (t) => {
+  const message = "${[grouped([1, 2, 3], ['a', '__proto__', 'a']), setOf(['a', 'a'])]}"
+  t.equal(said([teams, saying(message)]), '[{"a": [1, 3], "__proto__": [2]}, {"a": true}]')
+  t.match(review(load([teams, saying('${grouped([1], [])}')]), pod()).errors, [{ message: 'one string as a key' }])
+})
+
 t.test('a test beside a module evaluates expressions inside it', async (t) => {
   const cases = [
     { name: 'private', expression: 'secret()', value: 'hidden' },

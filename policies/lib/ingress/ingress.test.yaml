@@ -54,10 +54,6 @@ cases:
       }
     expression: paths(object).map(p, backendOf(firstPathLike(object, p)))
     value: ['a:80', 'b:80', 'a:80']
-  - name: groups keep the order of their items
-    expression: >-
-      [grouped([1, 2, 3, 4], ['b', 'a', 'b', 'b']), grouped([], [])]
-    value: [{ a: [2], b: [1, 3, 4] }, {}]
   - name: only a pattern at the start is open-ended
     expression: >-
       ['/(.*)', '/app(.*)', '/.well-known/x'].map(path, isOpenEnded(path))

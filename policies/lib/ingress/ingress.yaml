@@ -6,7 +6,7 @@ spec:
   summary: The hosts, paths and backends that an Ingress lists.
   # prettier-ignore
   exports:
-    [backendOf, backendPort, distinctServices, everyPath, firstPathLike, firstTlsEntryFor, grouped, hasPath,
+    [backendOf, backendPort, distinctServices, everyPath, firstPathLike, firstTlsEntryFor, hasPath,
      hasRepeatedPaths, hostSet, hosts, isCatchAll, isOpenEnded, locationKey, looksLikePattern, namedHosts,
      openEndedPaths, openEndedPathsOn, paths, rewritesAPath, rules, services, tlsEntries, unusualPaths]
 
@@ -176,13 +176,3 @@ spec:
     isOpenEnded:
       args: [path]
       return: path.size() > 1 && path.substring(1, 2) in ['(', '?', '.', '*', '['] && !path.startsWith('/.well-known/')
-
-    # A map from each key to its items, in their order. `keys` has one string for each item.
-    grouped:
-      args: [items, keys]
-      let:
-        order: lists.range(keys.size()).sortBy(i, keys[i])
-        starts: order.transformList(at, i, at == 0 || keys[i] != keys[order[at - 1]], at)
-      return: >-
-        starts.transformMapEntry(run, start,
-          {keys[order[start]]: order.slice(start, starts[?(run + 1)].orValue(order.size())).map(i, items[i])})

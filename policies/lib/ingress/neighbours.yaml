@@ -33,7 +33,7 @@ spec:
         passthroughUnder: prefixesSetting(object, 'ssl-passthrough', true)
         paths: paths
         # This costs memory, so it is kept only where a search of all paths for each host would be slow.
-        pathsByHost: 'ingress.hosts(object).size() > 10 ? ingress.grouped(paths, paths.map(p, p.host)) : null'
+        pathsByHost: 'ingress.hosts(object).size() > 10 ? grouped(paths, paths.map(p, p.host)) : null'
         backends: >-
           ingress.distinctServices(object).map(s, {'name': s.?name.orValue(''), 'port': ingress.backendPort(s)})
         tls: ingress.tlsEntries(object)

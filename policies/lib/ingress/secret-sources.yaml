@@ -8,10 +8,11 @@ spec:
   exports: [isMissing]
 
   kinds:
-    ExternalSecret: { group: external-secrets.io, version: v1, plural: externalsecrets, scope: Namespaced }
+    ExternalSecret:
+      { group: external-secrets.io, versions: [v1, v1beta1, v1alpha1], plural: externalsecrets, scope: Namespaced }
     SealedSecret: { group: bitnami.com, version: v1alpha1, plural: sealedsecrets, scope: Namespaced }
     SecretProviderClass:
-      { group: secrets-store.csi.x-k8s.io, version: v1, plural: secretproviderclasses, scope: Namespaced }
+      { group: secrets-store.csi.x-k8s.io, versions: [v1, v1alpha1], plural: secretproviderclasses, scope: Namespaced }
 
   functions:
     # Whether a Secret, given as NAMESPACE/NAME, does not exist and nothing in sight will create it.

@@ -1,6 +1,7 @@
 import { spend } from '../../cel/meter.js'
 import { bool, dyn, int, listOf, mapOf, string } from '../../cel/types.js'
 import { EvaluationError, Unknown, type Value } from '../../cel/values.js'
+import { groupBy } from '../../manifests/group-by.js'
 import type { Builtin } from './builtin.js'
 
 export const listBuiltins: readonly Builtin[] = [
@@ -15,6 +16,22 @@ export const listBuiltins: readonly Builtin[] = [
     run(args) {
       const [list, limit, what] = args as [readonly Value[], number, string]
       return list.length <= limit ? list : new Unknown(`there are more than ${limit} ${what}`)
+    },
+  },
+  {
+    name: 'grouped',
+    usage: 'grouped(items, keys) -> map of lists',
+    summary: 'A map from each key to its items, in their order. `keys` has one string for each item.',
+    parameters: [listOf(dyn), listOf(string)],
+    returns: ([items = dyn]) => mapOf(items),
+    run(args, meter) {
+      const [items, keys] = args as [readonly Value[], readonly Value[]]
+      spend(meter, items.length)
+      if (keys.length !== items.length || !keys.every((key) => typeof key === 'string')) {
+        return new EvaluationError('grouped takes one string as a key for each item')
+      }
+      const positions = groupBy([...items.keys()], (position) => keys[position] as string)
+      return Object.fromEntries([...positions].map(([key, ofKey]) => [key, ofKey.map((at) => items[at] as Value)]))
     },
   },
   {
