@@ -2,6 +2,8 @@ import type { Builtin } from './builtin.js'
 import { certificateBuiltins } from './certificates.js'
 import { containerBuiltins } from './containers.js'
 import { listBuiltins } from './lists.js'
+import { networkPolicyBuiltins } from './network-policies.js'
+import { searchBuiltins } from './searches.js'
 import { selectionBuiltins } from './selection.js'
 import { textBuiltins } from './text.js'
 import { versionBuiltins } from './versions.js'
@@ -10,6 +12,8 @@ export const BUILTINS: readonly Builtin[] = [
   ...containerBuiltins,
   ...versionBuiltins,
   ...selectionBuiltins,
+  ...searchBuiltins,
+  ...networkPolicyBuiltins,
   ...certificateBuiltins,
   ...textBuiltins,
   ...listBuiltins,
