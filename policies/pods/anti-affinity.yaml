@@ -10,27 +10,25 @@ spec:
   imports: [host-ports, nodes, platforms, pods]
   let:
     podReplicas: pods.replicas(object)
+    terms: podSpec.?affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution.orValue([])
     ownTerms: >-
-      podSpec.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])
-        .filter(term, has(term.labelSelector) && matchesSelector(term.labelSelector, pods.labels(object))
-          && !has(term.namespaces) && !has(term.namespaceSelector) && !has(term.mismatchLabelKeys))
-    usable: nodes.all.filter(node, nodeObstacle(podSpec, node) == '')
-    # A node without the label is in no domain, and takes any number of pods.
-    crowded: >-
-      ownTerms.filter(term, usable.all(node, term.topologyKey in node.metadata.labels))
-        .map(term, {'key': term.topologyKey,
-          'places': size(usable.map(node, node.metadata.labels[term.topologyKey]).distinct())})
-        .filter(domain, domain.places < podReplicas)
-  when: >-
-    size(ownTerms) > 0 && size(hostPorts.claims(object)) == 0 && !platforms.onCloud && !platforms.hasAutoscaler
-    && nodes.areCountable
+      terms.filter(term, has(term.labelSelector) && matchesSelector(term.labelSelector, pods.labels(object)))
+        .filter(term, !has(term.namespaces) && !has(term.namespaceSelector) && !has(term.mismatchLabelKeys))
+    keys: ownTerms.map(term, term.topologyKey).distinct()
+    workload: "{'placement': pods.placement(object)}"
+    # Room on the first hundred nodes spares a count of thousands.
+    sample: usableNodes([workload], nodes.all.slice(0, math.least(100, size(nodes.all))))
+    fitsSample: keys.all(key, nodes.placesBy(key, sample).orValue(podReplicas) >= podReplicas)
+    usable: usableNodes([workload], nodes.all)
+    crowdedKey: keys.findFirst(key, nodes.placesBy(key, usable).orValue(podReplicas) < podReplicas)
+  when: size(ownTerms) > 0 && size(hostPorts.claims(object)) == 0 && !platforms.onCloud && !platforms.hasAutoscaler
   rules:
     - name: too-many-replicas
       action: warn
       let:
-        topologyKey: crowded[0].key
-        places: crowded[0].places
-      when: size(usable) > 0 && size(crowded) > 0
+        topologyKey: crowdedKey.value()
+        places: nodes.placesBy(topologyKey, usable).value()
+      when: '!fitsSample && size(usable) > 0 && crowdedKey.hasValue()'
       field: object.spec.replicas
       message: >-
         The required anti-affinity allows one pod for each ${topologyKey}, so only ${places} of the ${podReplicas}

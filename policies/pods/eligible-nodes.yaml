@@ -12,7 +12,7 @@ spec:
     Pending, with "0/3 nodes are available: node(s) didn't match Pod's node affinity/selector" or "node(s) had
     untolerated taint"; a DaemonSet with DESIRED 0
   kinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController, Pod]
-  imports: [caps, controllers, nodes, platforms, pods]
+  imports: [controllers, nodes, platforms, pods]
   let:
     isIngressController: >-
       size(controllers.containers(object)) > 0
@@ -25,17 +25,16 @@ spec:
     # A pool that can shrink to nothing is chosen by such a label, and the cloud's own autoscaler cannot be seen.
     choosesPool: platforms.onCloud && selector.exists(key, key.matches('(?i)node-?(pool|group)|agentpool'))
     mayGetNode: object.kind != 'DaemonSet' && (platforms.hasAutoscaler || choosesPool)
-    # The checks apply in this order, so the last that any node fails is the one to mend.
-    obstacle: >-
-      ['nodeName', 'nodeSelector', 'affinity', 'taint', 'cordon']
-        .filter(kind, nodes.all.exists(node, nodeObstacle(podSpec, node) == kind)).last().value()
+    # The obstacle to mend is that of the node that passed the most checks.
+    obstacles: setOf(nodes.all.map(node, nodeObstacle(podSpec, node)))
+    obstacle: "['cordon', 'taint', 'affinity', 'nodeSelector', 'nodeName'].findFirst(kind, kind in obstacles).value()"
     stopped: nodes.all.filter(node, nodeObstacle(podSpec, node) == obstacle)
     nodeNames: nodes.someNames(stopped)
-    labelsPresent: >-
-      caps.firstFew(stopped).map(n, n.metadata.labels.transformList(key, value, key + '=' + value)).flatten().distinct()
-    # One that a label would open to the pod.
-    nodeToLabel: >-
-      (caps.firstFew(stopped).filter(node, size(untoleratedTaints(podSpec, node)) == 0) + stopped)[0].metadata.name
+    # A few nodes have labels and names enough for a hint.
+    sample: stopped.slice(0, math.least(20, size(stopped)))
+    labelsPresent: sample.map(n, n.metadata.labels.transformList(key, value, key + '=' + value)).flatten().distinct()
+    # The node to name is one that a label would open to the pod.
+    nodeToLabel: stopped.findFirst(node, size(untoleratedTaints(podSpec, node)) == 0).orValue(stopped[0]).metadata.name
   when: >-
     judged && pods.standsForItsPods(object) && size(nodes.all) > 0
     && !nodes.all.exists(node, nodes.canRunOn(workload, node)) && !mayGetNode
@@ -43,7 +42,7 @@ spec:
     - name: node-name
       action: warn
       let:
-        hint: didYouMean(podSpec.nodeName, caps.firstFew(nodes.all).map(n, n.metadata.name))
+        hint: didYouMean(podSpec.nodeName, sample.map(n, n.metadata.name))
       when: obstacle == 'nodeName'
       field: podSpec.nodeName
       message: There is no node ${podSpec.nodeName}.${hint}

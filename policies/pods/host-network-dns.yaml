@@ -25,11 +25,12 @@ spec:
     nodeDnsImages: [cilium/, tigera/operator, kube-vip, coredns, pihole, adguardhome, technitium/, dnsmasq]
   imports: [controllers, pods]
   let:
-    startsBeforeDns: >-
+    isSystemPod: >-
       request.namespace in params.nodeDnsNamespaces
       || podSpec.?priorityClassName.orValue('') in params.nodeDnsPriorityClasses || pods.isMirror(object)
-      || pods.ownTolerations(object).exists(toleration, toleration.?key.orValue('') in params.nodeDnsTaints)
-      || pods.containers(object).exists(c, params.nodeDnsImages.exists(part, c.?image.orValue('').contains(part)))
+    startsEarly: pods.ownTolerations(object).exists(toleration, toleration.?key.orValue('') in params.nodeDnsTaints)
+    hasNamedImage: >-
+      pods.containers(object).exists(c, params.nodeDnsImages.exists(part, c.?image.orValue('').contains(part)))
     installsNetwork: >-
       podSpec.?volumes.orValue([]).exists(volume, volume.?hostPath.path.orValue('').matches('/cni/(net[.]d|bin)/?$'))
     # It reaches the API server without Services, as it must before they work.
@@ -38,7 +39,8 @@ spec:
     servesDns: pods.ports(object).exists(p, p.port == 53)
     # An ingress controller has the last two for other reasons.
     needsNodeResolver: >-
-      startsBeforeDns || installsNetwork || (bypassesServices || servesDns) && size(controllers.containers(object)) == 0
+      isSystemPod || startsEarly || hasNamedImage || installsNetwork
+      || (bypassesServices || servesDns) && size(controllers.containers(object)) == 0
   when: pods.onHostNetwork(object)
   rules:
     - name: cluster-first

@@ -6,50 +6,55 @@ spec:
   summary: A node has each port once, so pods that take host ports need nodes enough.
   description: >-
     Under hostNetwork every declared port is a host port, and an ingress-nginx controller also binds 8181, 10254 and
-    10245 to 10247. Where an autoscaler is in sight, only a DaemonSet can run out of nodes. Clusters of over 500 nodes
-    are not judged.
+    10245 to 10247. Where an autoscaler is in sight, only a DaemonSet can run out of nodes.
   kinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController, Pod]
   imports: [controllers, flag-values, host-ports, nodes, platforms, pods, workloads]
   let:
     podReplicas: pods.replicas(object)
     workload: "{'kind': object.kind, 'placement': pods.placement(object)}"
-    usable: nodes.all.filter(node, nodes.canRunOn(workload, node))
+    usable: usableNodes([workload], nodes.all)
     everywhere: object.kind == 'DaemonSet'
-    contests: hostPorts.contests(workload, hostPorts.claims(object)).filter(contest, contest.taken > 0)
+    claims: hostPorts.claims(object)
+    contests: hostPorts.contests(workload, claims).filter(contest, contest.taken > 0)
     lost: contests.filter(contest, everywhere || size(usable) - contest.taken < podReplicas)
     room: size(usable) - contests.map(contest, contest.taken).sort().last().orValue(0)
-    hostPort: hostPorts.claims(object)[0].hostPort
+    hostPort: claims[0].hostPort
+    # Every pod of the cluster meets this test, so it is kept cheap.
+    mayClaim: >-
+      pods.onHostNetwork(object)
+      || pods.containers(object).exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort)))
   when: >-
-    (pods.onHostNetwork(object)
-      || pods.containers(object).exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort))))
-    && size(hostPorts.claims(object)) > 0 && pods.standsForItsPods(object) && !pods.isMirror(object) && podReplicas != 0
-    && nodes.areCountable && size(usable) > 0
+    mayClaim && size(claims) > 0 && pods.standsForItsPods(object) && !pods.isMirror(object) && podReplicas != 0
+    && size(usable) > 0
   rules:
     - name: port-taken
       action: warn
       let:
         holder: lost[0].holders[0]
+        portField: "pods.onHostNetwork(object) ? 'containerPort' : 'hostPort'"
         claimant: >-
-          podSpec.containers.filter(c, c.?ports.orValue([])
-              .exists(p,
-                (pods.onHostNetwork(object) ? p.containerPort : p.?hostPort.orValue(0)) == lost[0].port)).first()
+          podSpec.containers.findFirst(c, c.?ports.orValue([]).exists(p, dyn(p)[?portField].orValue(0) == lost[0].port))
             .orValue(podSpec.containers[0])
         rival: workloads.title(holder)
         ports: lost.map(contest, string(contest.port)).distinct().join(', ')
         portWord: "ports.contains(',') ? 'ports' : 'port'"
-        # Those of a controller's ports that no Service leads to can simply be moved.
+        # A controller's ports that no Service leads to can simply be moved.
+        movable: >-
+          size(controllers.containers(object)) > 0 && pods.onHostNetwork(object)
+          ? lost.map(contest, contest.port).filter(port, port > 443) : []
         moves: >-
-          size(controllers.containers(object)) == 0 || !pods.onHostNetwork(object) ? []
-          : lost.map(contest, flagValues.controllerPortFlags.filter(p,
-            p.default == string(contest.port) && contest.port > 443)
-              .map(p, '--' + p.flag + '=' + string(contest.port + 100))).flatten()
+          movable.map(port, flagValues.controllerPortFlags
+            .map(p, p.default == string(port), '--' + p.flag + '=' + string(port + 100))).flatten()
+        onK3s: >-
+          'k3s runs that DaemonSet for a LoadBalancer Service, so remove the Service or change its type. For the '
+          + 'bundled Traefik, start k3s with --disable=traefik.'
+        otherwise: >-
+          'Use other ports, keep the two on different nodes with nodeSelector, or remove ' + rival
+          + ' if this replaces it.'
         advice: >-
-          holder.name.startsWith('svclb-')
-            ? 'k3s runs that DaemonSet for a LoadBalancer Service, so remove the Service or change its type. For the '
-              + 'bundled Traefik, start k3s with --disable=traefik.'
+          holder.name.startsWith('svclb-') ? onK3s
           : size(moves) == size(lost) ? 'Add to args, and change probes to match: ' + moves.join(', ')
-          : 'Use other ports, keep the two on different nodes with nodeSelector, or remove ' + rival
-            + ' if this replaces it.'
+          : otherwise
         heldNodes: >-
           lost[0].taken < size(usable) ? string(lost[0].taken) + ' of the ' + string(size(usable)) + ' nodes'
           : 'every node'
@@ -65,14 +70,14 @@ spec:
     - name: too-many-replicas
       action: warn
       let:
-        usableNodes: >-
+        nodesTitle: >-
           size(usable) == 1 ? 'one node' : string(size(usable)) + ' nodes'
         nodeNames: nodes.someNames(usable)
         nodeCount: size(usable)
       when: '!everywhere && podReplicas > size(usable) && size(lost) == 0 && !platforms.hasAutoscaler'
       field: dyn(object).spec.replicas
       message: >-
-        Each of the ${podReplicas} replicas takes host port ${hostPort}, but they can use only ${usableNodes}
+        Each of the ${podReplicas} replicas takes host port ${hostPort}, but they can use only ${nodesTitle}
         (${nodeNames}).
       symptom: Pending, with "node(s) didn't have free ports for the requested pod ports"
       fix: Set replicas to ${nodeCount}, or use a DaemonSet.
@@ -84,10 +89,10 @@ spec:
         strategy: dyn(object).spec.?strategy.orValue({})
         unavailable: string(strategy.?rollingUpdate.?maxUnavailable.orValue('25%'))
         # A percentage is rounded down. With no surge either, Kubernetes lets one pod go.
-        keepsEveryPod: >-
-          strategy.?type.orValue('RollingUpdate') == 'RollingUpdate'
-          && (unavailable.endsWith('%') ? int(unavailable.replace('%', '')) * podReplicas < 100 : unavailable == '0')
-          && !(string(strategy.?rollingUpdate.?maxSurge.orValue('25%')) in ['0', '0%'])
+        letsNoneStop: >-
+          unavailable.endsWith('%') ? int(unavailable.replace('%', '')) * podReplicas < 100 : unavailable == '0'
+        surges: "!(string(strategy.?rollingUpdate.?maxSurge.orValue('25%')) in ['0', '0%'])"
+        keepsEveryPod: strategy.?type.orValue('RollingUpdate') == 'RollingUpdate' && letsNoneStop && surges
       when: podReplicas == room && keepsEveryPod && !platforms.hasAutoscaler
       field: dyn(object).spec.strategy
       message: >-

@@ -10,21 +10,26 @@ spec:
     cluster in Azure's shared probe mode cannot be told apart; switch this off there.
   symptom: The Service has an EXTERNAL-IP and the pods are ready, but connections from outside time out
   kinds: [Service]
-  imports: [caps, entrances, load-balancers, meta, neighbours, platforms, services, serving]
+  imports: [entrances, load-balancers, meta, neighbours, platforms, services, serving]
   let:
     onAzure: >-
       cluster.seen('platforms.azureNodes').size() > 0
       || meta.annotationKeys(object).exists(key, key.startsWith('service.beta.kubernetes.io/azure-'))
-    healthPath: entrances.frontedControllers(object)[?0].flags[?'health-check-path'].orValue('/healthz')
+    fronted: entrances.frontedControllers(object)
+    healthPath: fronted[?0].flags[?'health-check-path'].orValue('/healthz')
+    webPorts: object.spec.?ports.orValue([]).filter(port, port.port in [80, 443])
     misprobed: >-
-      object.spec.?ports.orValue([])
-        .filter(port, port.port in [80, 443] && entrances.azureProbePath(object, port) != '')
+      webPorts.filter(port, entrances.azureProbePath(object, port) != '')
         .filter(port, !entrances.azureProbePath(object, port).startsWith(healthPath))
     path: entrances.azureProbePath(object, misprobed[0])
+    forAnyHost: cluster.seen('neighbours.catchAlls') + cluster.seen('neighbours.byHost', '')
+    # Each class is asked about once, however many Ingresses have it.
+    classesForAnyHost: >-
+      atMost(forAnyHost, 20000, 'Ingresses without a host')
+        .map(n, {'namespace': '', 'className': n.route.className, 'classAnnotation': n.route.classAnnotation})
+        .distinct()
     anyHostIsServed: >-
-      (caps.firstFew(cluster.seen('neighbours.catchAlls')) + caps.firstFew(cluster.seen('neighbours.byHost', '')))
-        .exists(n, entrances.frontedControllers(object).size() == 0
-          || entrances.frontedControllers(object).exists(c, serving.takesClass(c, n.route)))
+      classesForAnyHost.exists(route, size(fronted) == 0 || fronted.exists(c, serving.takesClass(c, route)))
     ports: misprobed.map(port, string(port.port)).join(' and ')
   when: >-
     loadBalancers.isWanted(object) && onAzure && !services.summary(object).keepsClientAddress

@@ -23,10 +23,11 @@ spec:
     - name: no-provider
       action: warn
       let:
+        labels: firstNode.metadata.labels
         getProvider: >-
           firstNode.provider == 'kind' ? 'Run cloud-provider-kind on the host'
-          : 'minikube.k8s.io/name' in firstNode.metadata.labels ? 'Run minikube tunnel'
-          : 'microk8s.io/cluster' in firstNode.metadata.labels ? 'Run microk8s enable metallb'
+          : 'minikube.k8s.io/name' in labels ? 'Run minikube tunnel'
+          : 'microk8s.io/cluster' in labels ? 'Run microk8s enable metallb'
           : 'Install MetalLB or kube-vip'
       when: size(nodes.all) > 0 && !provided
       field: object.spec.type
@@ -38,13 +39,10 @@ spec:
     - name: port-taken
       action: warn
       for:
-        port: object.spec.?ports.orValue([])
+        port: '[?object.spec.?ports.orValue([]).findFirst(p, size(loadBalancers.serviceLbHolders(object, p)) > 0)]'
       let:
-        holders: loadBalancers.serviceLbHolders(object, port)
-        rival: workloads.title(holders[0])
-      when: >-
-        size(holders) > 0 && port == object.spec.ports.filter(p, size(loadBalancers.serviceLbHolders(object, p)) > 0)[0]
-        && size(cluster.find('platforms.addOns', 'metallb')) == 0
+        rival: workloads.title(loadBalancers.serviceLbHolders(object, port)[0])
+      when: size(cluster.find('platforms.addOns', 'metallb')) == 0
       field: port.port
       message: >-
         k3s serves a LoadBalancer through host ports, and ${rival} already holds ${port.port} for another Service.

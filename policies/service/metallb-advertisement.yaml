@@ -11,12 +11,12 @@ spec:
   let:
     isRead: metallb.reads(request.namespace)
     pools: metallb.pools.filter(pool, pool.metadata.namespace == request.namespace)
+    poolNames: setOf(pools.map(pool, pool.metadata.name))
     unadvertised: isRead && !metallb.isAdvertised(object)
     # What advertisements name, but no pool is called.
     wantedNames: >-
       metallb.advertisements.filter(ad, ad.metadata.namespace == request.namespace)
-        .map(ad, ad.?spec.?ipAddressPools.orValue([])).flatten()
-        .filter(name, !pools.exists(pool, pool.metadata.name == name))
+        .map(ad, ad.?spec.?ipAddressPools.orValue([])).flatten().filter(name, !(name in poolNames))
     misspelling: nearest(request.name, wantedNames)
     overdue: oldObject != null || misspelling.hasValue()
     advertisement: "metallb.advertisementFor({'name': request.name, 'namespace': request.namespace})"
@@ -44,7 +44,7 @@ spec:
             .map(pool, pool.metadata.name)
         otherPools: leftOut.join(', ')
         likeliestPool: nearest(name, leftOut).orValue(leftOut[0])
-      when: '!pools.exists(pool, pool.metadata.name == name) && size(leftOut) > 0'
+      when: '!(name in poolNames) && size(leftOut) > 0'
       field: name
       message: There is no IPAddressPool "${name}", while nothing advertises ${otherPools}.
       fix: Write ${likeliestPool} in its place.

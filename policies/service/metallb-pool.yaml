@@ -6,24 +6,23 @@ spec:
   summary: MetalLB needs a pool to take a Service's address from, and an advertisement to make it reachable.
   description: Releases before 0.13 are configured by a ConfigMap, so their pools are not judged.
   kinds: [Service]
-  imports: [caps, load-balancers, meta, metallb, platforms, services]
+  imports: [load-balancers, meta, metallb, platforms, services]
   let:
     namedPool: metallb.annotation(object, 'address-pool')
-    askedAddress: >-
-      metallb.annotation(object, 'loadBalancerIPs') != ''
-        ? metallb.annotation(object, 'loadBalancerIPs').split(',')[0].trim()
-      : object.spec.?loadBalancerIP.orValue('')
+    annotated: metallb.annotation(object, 'loadBalancerIPs')
+    askedAddress: "annotated != '' ? annotated.split(',')[0].trim() : object.spec.?loadBalancerIP.orValue('')"
     address: object.?status.?loadBalancer.?ingress[?0].?ip.orValue(askedAddress)
     poolNames: metallb.pools.map(pool, pool.metadata.name)
+    allowed: metallb.pools.filter(pool, namedPool in ['', pool.metadata.name])
     candidates: >-
-      metallb.pools.filter(pool, (namedPool == '' || pool.metadata.name == namedPool)
-        && (address != '' ? pool.?spec.?addresses.orValue([]).exists(range, addressesContain(range, address))
-          : namedPool != '' || pool.?spec.?autoAssign.orValue(true)))
+      address == '' ? allowed.filter(pool, namedPool != '' || pool.?spec.?autoAssign.orValue(true))
+      : allowed.filter(pool, pool.?spec.?addresses.orValue([]).exists(range, addressesContain(range, address)))
     installed: cluster.find('platforms.addOns', 'metallb').filter(addOn, inVersions(addOn.version, '0.13..'))
-    unread: >-
+    written: meta.annotations(object)
+    underNewPrefix: >-
       ['address-pool', 'loadBalancerIPs', 'allow-shared-ip']
-        .filter(name, 'metallb.io/' + name in meta.annotations(object)
-          && !('metallb.universe.tf/' + name in meta.annotations(object)) && metallb.versionWithoutNewPrefix != '')
+        .filter(name, 'metallb.io/' + name in written && !('metallb.universe.tf/' + name in written))
+    unread: underNewPrefix.filter(name, metallb.versionWithoutNewPrefix != '')
     # On a cloud, a Service that asks nothing of MetalLB may not be meant for it.
     forMetallb: >-
       namedPool != '' || size(unread) > 0 || object.spec.?loadBalancerClass.orValue('').contains('metallb')
@@ -76,22 +75,23 @@ spec:
       action: warn
       let:
         unknownPool: namedPool != '' && !(namedPool in poolNames)
+        noSuchPool: >-
+          'MetalLB has no pool "' + namedPool + '".' + didYouMean(namedPool, poolNames)
         reason: >-
-          unknownPool ? 'MetalLB has no pool "' + namedPool + '".' + didYouMean(namedPool, poolNames) : address != ''
-          ? 'The address ' + address + ' is in no pool of MetalLB that this Service may use.'
+          unknownPool ? noSuchPool
+          : address != '' ? 'The address ' + address + ' is in no pool of MetalLB that this Service may use.'
           : 'Every pool of MetalLB has autoAssign false, and this Service names none.'
         meant: nearest(namedPool, poolNames).orValue(poolNames[0])
         # Every release reads the older prefix.
         poolKey: >-
-          'metallb.io/address-pool' in meta.annotations(object) && metallb.versionWithoutNewPrefix == ''
-            ? 'metallb.io/address-pool'
+          'metallb.io/address-pool' in written && metallb.versionWithoutNewPrefix == '' ? 'metallb.io/address-pool'
           : 'metallb.universe.tf/address-pool'
         advice: >-
           address != '' && !unknownPool ? 'Ask for an address in a pool that it may use, or for none'
           : 'Set the annotation "' + poolKey + ': ' + meant + '"'
-        pools: >-
-          caps.firstFew(metallb.pools).map(p, p.metadata.name + ' (' + p.?spec.?addresses.orValue([]).join(', ') + ')')
-            .join('; ')
+        shown: metallb.pools.slice(0, math.least(20, size(poolNames)))
+        pools: shown.map(p, p.metadata.name + ' (' + p.?spec.?addresses.orValue([]).join(', ') + ')').join('; ')
+        more: "size(poolNames) > size(shown) ? '; and ' + string(size(poolNames) - size(shown)) + ' more' : ''"
       when: >-
         size(metallb.pools) > 0 && size(candidates) == 0 && !loadBalancers.hasAddress(object)
         && (namedPool != '' || !loadBalancers.hasOtherProvider) && size(unread) == 0
@@ -101,4 +101,4 @@ spec:
       message: ${reason}
       symptom: EXTERNAL-IP stays <pending>, with "unknown pool", "is not allowed in config" or "no available IPs"
       fix: >-
-        ${advice}. The pools are: ${pools}.
+        ${advice}. The pools are: ${pools}${more}.

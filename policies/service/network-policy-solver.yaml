@@ -9,21 +9,15 @@ spec:
     The Challenge stays pending, with "wrong status code '504', expected '200'" or "failed to perform self check GET
     request"
   kinds: [NetworkPolicy]
-  imports: [acme, caps, certificates, challenges, issuers, neighbours, network-policies, network-policy-advice]
+  imports: [acme, blocked-paths, certificates, issuers, network-policies, network-policy-advice]
   rules:
     - name: blocks-solver
       action: warn
       let:
-        paths: >-
-          caps.firstFew(networkPolicies.ingressesToCheck(object,
-            cluster.find('neighbours.issuedByNamespace', request.namespace)))
-            .map(ingress,
-              networkPolicies.blockedSolverPaths(object, ingress, challenges.httpSolversOf(ingress))).flatten()
-            .filter(path, request.name in path.policies)
-        path: paths[0]
+        path: blockedPaths.toAnySolver(object).value()
         block: networkPolicyAdvice.describeBlock(path)
         admittingPolicy: networkPolicyAdvice.policyAdmittingToSolver(path)
-      when: size(networkPolicies.pathsBlockedByThis(object)) == 0 && size(paths) > 0
+      when: blockedPaths.toAnySolver(object).hasValue() && !blockedPaths.toBackend(object).hasValue()
       field: object.spec.podSelector
       message: This policy also isolates the pod that answers challenges for Ingress ${path.ingress}. ${block}
       fix: 'Apply: ${admittingPolicy}'
@@ -34,14 +28,14 @@ spec:
       let:
         paths: >-
           acme.ingressSolvers(object)
-            .map(solver, networkPolicies.blockedSolverPaths(object,
-              {'id': request.name, 'route': acme.solverRoute(object, solver)}, [solver])).flatten()
+            .map(solver, blockedPaths.toSolvers(object, request.name, acme.solverRoute(object, solver), [solver]))
+            .flatten()
         policies: paths[0].policies.join(', ')
         block: networkPolicyAdvice.describeBlock(paths[0])
         admittingPolicy: networkPolicyAdvice.policyAdmittingToSolver(paths[0])
-      when: >-
-        issuers.wantsBuiltIn(object) && size(networkPolicies.networkPoliciesIn(object, request.namespace)) > 0
-        && size(paths) > 0 && (object.kind == 'Certificate' || size(networkPolicies.ownBlockedPaths(object)) == 0)
+        hasPolicies: size(networkPolicies.inNamespace(object, request.namespace)) > 0
+        backendIsBlocked: object.kind == 'Ingress' && blockedPaths.ofIngress(object).hasValue()
+      when: issuers.wantsBuiltIn(object) && hasPolicies && size(paths) > 0 && !backendIsBlocked
       field: >-
         object.kind == 'Certificate' ? dyn(object).spec.issuerRef
         : object.metadata.annotations[certificates.requestKey(object)]

@@ -6,15 +6,15 @@ spec:
   summary: NetworkPolicies must let the ingress-nginx controller reach the backends of Ingresses.
   description: >-
     A pod that any policy selects gets only what some policy allows. The policies of particular network plugins are not
-    read. A policy is checked against 100 Ingresses at most, and fewer where policies are many.
+    read.
   symptom: '504 Gateway Time-out, "upstream timed out (110: Operation timed out) while connecting to upstream"'
   kinds: [NetworkPolicy]
-  imports: [certificates, neighbours, network-policies, network-policy-advice]
+  imports: [blocked-paths, certificates, network-policy-advice]
   rules:
     - name: blocks-backend
       action: warn
       for:
-        path: networkPolicies.pathsBlockedByThis(object)
+        path: '[?blockedPaths.toBackend(object)]'
       let:
         block: networkPolicyAdvice.describeBlock(path) + networkPolicyAdvice.nearMiss(object, path)
         admittingRule: networkPolicyAdvice.ruleAdmitting(path)
@@ -27,14 +27,12 @@ spec:
       action: warn
       kinds: [Ingress]
       let:
-        path: networkPolicies.ownBlockedPaths(object)[0]
+        path: blockedPaths.ofIngress(object).value()
         policies: path.policies.join(', ')
         block: networkPolicyAdvice.describeBlock(path) + networkPolicyAdvice.nearMiss(object, path)
         firstPolicy: path.policies[0]
         admittingRule: networkPolicyAdvice.ruleAdmitting(path)
-      when: >-
-        size(networkPolicies.networkPoliciesIn(object, request.namespace)) > 0 && !certificates.isSolver(object)
-        && size(networkPolicies.ownBlockedPaths(object)) > 0
+      when: '!certificates.isSolver(object) && blockedPaths.ofIngress(object).hasValue()'
       field: 'has(object.spec.rules) ? object.spec.rules : object.spec.defaultBackend'
       message: NetworkPolicy ${policies} isolates a backend. ${block}
       fix: >-
@@ -43,10 +41,7 @@ spec:
     - name: blocks-controller-egress
       action: warn
       for:
-        path: >-
-          size(networkPolicies.selectedControllers(object)) > 0
-            ? networkPolicies.firstPathBlockedBy(object, request.name, 'Egress', cluster.find('neighbours.all'))
-          : []
+        path: '[?blockedPaths.fromController(object)]'
       let:
         block: networkPolicyAdvice.describeBlock(path)
       field: object.spec.egress

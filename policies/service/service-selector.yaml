@@ -6,12 +6,13 @@ spec:
   summary: A Service's selector must match the labels of some pods.
   description: >-
     Helm and most manifests create a Service before its workload, so matching nothing is only a note. It is a warning
-    when the workload that was meant can be seen, or when an Ingress already sends traffic there.
+    when the workload that was meant can be seen, or when an Ingress already sends traffic there. Among more than 100
+    workloads, a fitting port alone does not show which was meant.
   symptom: >-
     No endpoints: connection refused, or 503 with "Service ... does not have any active Endpoint" in the controller's
     log
   kinds: [Service]
-  imports: [caps, neighbours, selectors, services, target-ports, wording, workloads]
+  imports: [neighbours, selectors, services, target-ports, wording, workloads]
   let:
     ns: request.namespace
     wanted: workloads.templateLabelsIn(services.selector(object))
@@ -19,26 +20,26 @@ spec:
     stem: selectors.nameStem(request.name)
     names: '[request.name, stem, stem + "-deployment", stem + "-deploy"].distinct()'
     namesakes: names.map(name, cluster.find('workloads.byId', ns + '/' + name, ns)).flatten()
-    others: caps.firstFew(cluster.find('workloads.byNamespace', ns, ns))
-    formerlySelected: >-
-      oldObject == null ? []
-      : caps.firstFew(workloads.selectedBy(request.namespace, oldObject.spec.?selector.orValue({})))
-    lookalikes: >-
-      others.filter(w, request.name.startsWith(w.name + '-') && selectors.nearlySelects(wanted, w)
-        || (size(targetPorts.unmetPorts([w], services.summary(object).ports)) < size(services.summary(object).ports)
-          || selectors.nearlySelects(wanted, w))
-          && !selectors.hasOwnService(w))
-    meant: (namesakes + formerlySelected + lookalikes).first()
+    formerlySelected: 'oldObject == null ? [] : workloads.selectedBy(ns, oldObject.spec.?selector.orValue({}))'
+    others: atMost(cluster.find('workloads.byNamespace', ns, ns), 4000, 'workloads in the namespace')
+    ports: services.summary(object).ports
+    # A workload that has a Service may have a second one, which is then named after it.
+    candidates: others.filter(w, request.name.startsWith(w.name + '-') || !selectors.hasOwnService(w))
+    lookalike: >-
+      candidates.findFirst(w, selectors.nearlySelects(wanted, w)
+        || size(others) <= 100 && size(targetPorts.unmetPorts([w], ports)) < size(ports) && !selectors.hasOwnService(w))
+    meant: namesakes.first().or(formerlySelected.first()).or(lookalike)
+    fittingAbroad: >-
+      (names + wanted.map(key, string(wanted[key]))).distinct().map(name, cluster.seen('workloads.byName', name))
+        .flatten().filter(w, hasLabels(w.labels, wanted))
     # With a Service of this name beside it, it is another installation of the same thing.
     abroad: >-
-      (names + wanted.map(key, string(wanted[key]))).distinct()
-        .map(name, caps.firstFew(cluster.seen('workloads.byName', name))).flatten()
-        .filter(w, hasLabels(w.labels, wanted) && !services.named(w.namespace, request.name).hasValue()
-          && !selectors.hasOwnService(w)).first()
+      atMost(fittingAbroad, 5000, 'namesakes in other namespaces')
+        .findFirst(w, !services.named(w.namespace, request.name).hasValue() && !selectors.hasOwnService(w))
     routed: cluster.find('neighbours.byService', ns + '/' + request.name, ns).first()
   when: >-
     size(wanted) > 0 && size(services.selectedWorkloads(object)) == 0 && !services.madeByOperator(object)
-    && !(namesakes + others).exists(w, selectors.labelsItself(w, wanted))
+    && !namesakes.exists(w, selectors.labelsItself(w, wanted)) && !selectors.isLabelledLater(ns, wanted)
   rules:
     - name: wrong-labels
       action: warn
@@ -59,9 +60,9 @@ spec:
       when: '!meant.hasValue() && abroad.hasValue()'
       field: object.spec.selector
       message: >-
-        The selector ${written} matches no pod in namespace ${request.namespace}. It fits ${workloadName}, but a Service
+        The selector ${written} matches no pod in namespace ${ns}. It fits ${workloadName}, but a Service
         reaches only its own namespace.
-      fix: Create the Service in namespace ${itsNamespace}, or the workload in ${request.namespace}.
+      fix: Create the Service in namespace ${itsNamespace}, or the workload in ${ns}.
 
     - name: routed-to-nothing
       action: warn
@@ -70,11 +71,11 @@ spec:
       when: '!meant.hasValue() && !abroad.hasValue() && routed.hasValue()'
       field: object.spec.selector
       message: The selector ${written} matches no pod, and Ingress ${ingress} sends traffic to this Service.
-      fix: 'Create the workload, or compare the selector with: kubectl get pods -n ${request.namespace} --show-labels'
+      fix: 'Create the workload, or compare the selector with: kubectl get pods -n ${ns} --show-labels'
 
     - name: no-pods-yet
       action: note
       when: '!meant.hasValue() && !abroad.hasValue() && !routed.hasValue()'
       field: object.spec.selector
-      message: The selector ${written} matches no pod or workload in namespace ${request.namespace}.
-      fix: 'Create the workload, or compare the selector with: kubectl get pods -n ${request.namespace} --show-labels'
+      message: The selector ${written} matches no pod or workload in namespace ${ns}.
+      fix: 'Create the workload, or compare the selector with: kubectl get pods -n ${ns} --show-labels'

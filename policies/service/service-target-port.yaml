@@ -29,17 +29,16 @@ spec:
         declared: workload.ports.filter(p, p.protocol == protocol)
         meant: nearest(target, declared.map(p, p.name)).optMap(name, dyn(name)).or(spare.first().optMap(p, p.port))
         # A name holds for one protocol, while a program may listen on the number under both.
-        advice: >-
-          workload.ports.filter(p, p.name == target).first()
-            .optMap(p, 'Set targetPort to ' + string(p.port) + ' if the pods also listen there over ' + protocol
-              + ', or else protocol to ' + p.protocol)
-            .orValue('Set targetPort to ' + meant.optMap(m, string(m)).orValue('the number on which the pods listen'))
+        otherProtocol: >-
+          workload.ports.findFirst(p, p.name == target).optMap(p,
+            string(p.port) + ' if the pods also listen there over ' + protocol + ', or else protocol to ' + p.protocol)
+        advice: otherProtocol.or(meant.optMap(m, string(m))).orValue('the number on which the pods listen')
       field: port.targetPort
       message: >-
         No ${protocol} port of ${workloadName} is named "${target}", so port ${port.port} leads nowhere. It declares
         ${declaredList}.
       symptom: Connection refused, or 503 with "Service ... does not have any active Endpoint" in the controller's log
-      fix: ${advice}.
+      fix: Set targetPort to ${advice}.
 
     - name: undeclared-number
       action: warn
@@ -49,15 +48,17 @@ spec:
           : targetPorts.mistakenNumberPorts(selectedWorkloads, services.summary(object))
       let:
         controller: >-
-          controllers.inSight.filter(c,
-            c.flagsKnown && c.namespace == workload.namespace && c.name == workload.name).first()
-        # A controller's ports are known, but for those of the entries of its TCP and UDP ConfigMaps.
-        closedPorts: >-
+          controllers.inSight.findFirst(c, c.flagsKnown && c.namespace == workload.namespace && c.name == workload.name)
+        unbound: >-
           targetPorts.unmetPorts(selectedWorkloads, services.summary(object).ports)
-            .filter(p, type(services.targetOf(p)) == int && !(services.targetOf(p) in controller.value().boundPorts)
-              && (p.port in [80, 443] && p.?protocol.orValue('TCP') == 'TCP'
-                || controller.value().flags[?(p.?protocol.orValue('TCP').lowerAscii() + '-services-configmap')]
-                    .orValue('') == ''))
+            .filter(p, type(services.targetOf(p)) == int && !(services.targetOf(p) in controller.value().boundPorts))
+        # A controller's ports are known, but for those of the entries of its TCP and UDP ConfigMaps.
+        streamProtocols: >-
+          ['TCP', 'UDP']
+            .filter(name, controller.value().flags[?name.lowerAscii() + '-services-configmap'].orValue('') != '')
+        closedPorts: >-
+          unbound.filter(p, !(p.?protocol.orValue('TCP') in streamProtocols)
+            || p.port in [80, 443] && p.?protocol.orValue('TCP') == 'TCP')
         target: services.targetOf(port)
         protocol: port.?protocol.orValue('TCP')
         meant: >-

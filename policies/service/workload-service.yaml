@@ -9,21 +9,19 @@ spec:
     A Service is taken to be for a workload if it has its name, or selects its pods, or did before this change.
     Where the two are judged together, in files or in a scan, the finding is on the Service alone.
   kinds: [Deployment, DaemonSet, StatefulSet]
-  imports: [caps, controllers, pods, selectors, services, target-ports, wording, workloads]
+  imports: [controllers, pods, selectors, services, target-ports, wording, workloads]
   for:
-    serviceName: >-
-      (namesakes + selectors.servicesSelecting(request.namespace, pods.labels(object)) + formerlySelecting).distinct()
-        .filter(name, !cluster.isFromFile('Service', request.namespace, name))
+    serviceName: (namesakes + selecting).distinct().filter(name, !cluster.isFromFile('Service', ns, name))
   let:
-    namesakes: >-
-      cluster.seen('selectors.servicesByStem', request.namespace + '/' + selectors.nameStem(request.name))
-        .map(s, s.name)
-    formerlySelecting: >-
-      oldObject == null ? [] : selectors.servicesSelecting(request.namespace, podMetaOf(oldObject).?labels.orValue({}))
-    service: services.named(request.namespace, serviceName).value()
+    ns: request.namespace
+    namesakes: cluster.seen('selectors.servicesByStem', ns + '/' + selectors.nameStem(request.name))
+    labelSets: '[pods.labels(object)] + (oldObject == null ? [] : [podMetaOf(oldObject).?labels.orValue({})])'
+    selecting: labelSets.map(set, selectors.servicesSelecting(ns, set)).flatten().map(s, !s.madeByOperator, s.name)
+    service: services.named(ns, serviceName).value()
     wanted: workloads.templateLabelsIn(service.selector)
     workload: workloads.summary(object)
-    others: workloads.selectedBy(request.namespace, wanted)
+    others: workloads.selectedBy(ns, wanted)
+    members: '[workload] + others'
     selected: hasLabels(pods.labels(object), wanted)
   when: size(wanted) > 0 && request.origin != 'stored' && !services.madeByOperator(object)
   rules:
@@ -32,11 +30,9 @@ spec:
       let:
         selector: wording.describeLabels(wanted)
         labels: wording.describeLabels(pods.labels(object))
-      # The look-up by namespace is unknown while some workloads are.
       when: >-
         !selected && size(others) == 0 && !selectors.labelsItself(workload, wanted)
-        && !caps.firstFew(cluster.find('workloads.byNamespace', request.namespace, request.namespace))
-            .exists(w, selectors.labelsItself(w, wanted))
+        && !selectors.isLabelledLater(ns, wanted)
       field: podMeta.labels
       message: Service ${serviceName} selects ${selector}, which matches no pod. These have ${labels}.
       symptom: 'No endpoints: connection refused, or 503 with "Service ... does not have any active Endpoint"'
@@ -45,12 +41,10 @@ spec:
     - name: missing-port
       action: warn
       for:
-        port: >-
-          !selected ? []
-          : targetPorts.unknownNamePorts([workload] + others, service)
-            + (size(controllers.containers(object)) == 0 ? targetPorts.mistakenNumberPorts([workload] + others, service)
-              : [])
+        port: 'selected ? targetPorts.unknownNamePorts(members, service) + mistakenNumbers : []'
       let:
+        mistakenNumbers: >-
+          size(controllers.containers(object)) > 0 ? [] : targetPorts.mistakenNumberPorts(members, service)
         target: services.targetOf(port)
         declaredList: targetPorts.describePorts(workload)
         spare: targetPorts.sparePorts(workload, service.ports)
@@ -66,7 +60,7 @@ spec:
     - name: nodes-without-pod
       action: warn
       let:
-        coverage: services.nodePortCoverage([workload] + others)
+        coverage: services.nodePortCoverage(members)
         coveredNodes: coverage.value()
       when: selected && service.type == 'NodePort' && service.keepsClientAddress && coverage.hasValue()
       field: "object.kind == 'DaemonSet' ? podSpec : dyn(object).spec.replicas"

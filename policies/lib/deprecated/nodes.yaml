@@ -9,7 +9,7 @@ spec:
     localProviders: platforms.localProviders
     addOnImages: platforms.addOnImages
     clusterNodes: nodes.all
-    nodesAreCountable: nodes.areCountable
+    nodesAreCountable: size(clusterNodes) <= 500
     onCloud: platforms.onCloud
     hasAutoscaler: platforms.hasAutoscaler
   functions:

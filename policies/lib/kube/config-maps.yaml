@@ -12,5 +12,4 @@ spec:
     byId:
       kinds: [ConfigMap]
       keys: meta.id(object)
-      value: >-
-        true
+      value: 'true'

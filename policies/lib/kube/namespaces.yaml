@@ -7,6 +7,7 @@ spec:
   exports: [labels]
 
   indexes:
+    # The labels of a Namespace, by its name.
     labels:
       kinds: [Namespace]
       keys: object.metadata.name

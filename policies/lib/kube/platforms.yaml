@@ -25,12 +25,22 @@ spec:
         keepalived, klipper-lb, kube-router, kube-vip, kubelb, lb-controller, loxilb, minikube-lb-patch,
         netris-operator, openelb, kubesphere/porter, purelb]
 
+  checks:
+    localProviders: "value.matches('^[^:/]+$') ? '' : 'Write what stands before :// in the providerID of a Node.'"
+    cloudKubeletMarks: "value != '' ? '' : 'An empty mark is in the version of every kubelet.'"
+    cloudLabelPrefixes: "value != '' ? '' : 'An empty prefix starts every label.'"
+    addOnImages: >-
+      !(key in ['autoscaler', 'metallb', 'load-balancer']) ? 'The keys are autoscaler, metallb and load-balancer.'
+      : '' in value ? 'An empty part is in every image.' : ''
+
   let:
+    # Whether a cloud runs any of the nodes.
     onCloud: size(cluster.find('cloudNodes')) > 0
+    # Whether an autoscaler runs in the cluster, or has marked a node.
     hasAutoscaler: size(cluster.find('addOns', 'autoscaler')) > 0 || size(cluster.find('autoscaledNodes')) > 0
 
   functions:
-    # A security context constraint gives each Pod its UID.
+    # Whether a workload is for OpenShift, where a security context constraint gives each Pod its UID.
     onOpenShift:
       args: [object]
       return: >-
@@ -41,10 +51,11 @@ spec:
     # The names of the nodes that a cloud runs.
     cloudNodes:
       kinds: [Node]
-      when: >-
-        nodes.provider(object) != '' && !(nodes.provider(object) in localProviders)
-        || cloudKubeletMarks.exists(mark, nodes.kubeletVersion(object).contains(mark))
-        || meta.labels(object).exists(key, cloudLabelPrefixes.exists(prefix, key.startsWith(prefix)))
+      let:
+        byProvider: nodes.provider(object) != '' && !(nodes.provider(object) in localProviders)
+        byKubelet: cloudKubeletMarks.exists(mark, nodes.kubeletVersion(object).contains(mark))
+        byLabel: meta.labels(object).exists(key, cloudLabelPrefixes.exists(prefix, key.startsWith(prefix)))
+      when: byProvider || byKubelet || byLabel
       value: meta.name(object)
 
     # The names of the nodes that an autoscaler has marked.
@@ -58,13 +69,15 @@ spec:
     # The names of the nodes of k3s and the desktop distributions, which serve LoadBalancer Services themselves.
     balancingNodes:
       kinds: [Node]
-      when: >-
-        nodes.provider(object) == 'k3s' || nodes.kubeletVersion(object).contains('+k3s')
-        || meta.labels(object)[?'node.kubernetes.io/instance-type'].orValue('') == 'k3s'
-        || meta.name(object) in ['docker-desktop', 'desktop-control-plane', 'orbstack']
+      let:
+        isK3s: >-
+          nodes.provider(object) == 'k3s' || nodes.kubeletVersion(object).contains('+k3s')
+          || meta.labels(object)[?'node.kubernetes.io/instance-type'].orValue('') == 'k3s'
+      when: isK3s || meta.name(object) in ['docker-desktop', 'desktop-control-plane', 'orbstack']
       value: meta.name(object)
 
-    # Static Pods count: kube-vip and cloud controllers often run as such.
+    # The add-ons that run, as {namespace, version}, by their key in addOnImages. Static Pods count: kube-vip and cloud
+    # controllers often run as such.
     addOns:
       kinds: [Deployment, DaemonSet, StatefulSet, Pod]
       let:

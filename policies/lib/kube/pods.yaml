@@ -22,19 +22,23 @@ spec:
     indexedOwnerKinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController]
 
   functions:
+    # Whether a workload's pods are meant for Windows nodes.
     onWindows:
       args: [object]
-      return: >-
-        podSpecOf(object).?os.name.orValue('') == 'windows'
-        || podSpecOf(object).?runtimeClassName.orValue('').contains('windows')
-        || podSpecOf(object).?nodeSelector.orValue({})
+      let:
+        pod: podSpecOf(object)
+        saysSo: pod.?os.name.orValue('') == 'windows' || pod.?runtimeClassName.orValue('').contains('windows')
+        bySelector: >-
+          pod.?nodeSelector.orValue({})
             .exists(key, value, key in osLabels && value == 'windows' || key == 'node.kubernetes.io/windows-build')
-        || podSpecOf(object).?affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.orValue([])
-            .exists(term, term.?matchExpressions.orValue([]).exists(r, choosesWindows(r)))
-        || podSpecOf(object).?securityContext.windowsOptions.hostProcess.orValue(false)
-        || containers(object).exists(c, c.?securityContext.windowsOptions.hostProcess.orValue(false))
+        terms: pod.?affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.orValue([])
+        byAffinity: terms.exists(term, term.?matchExpressions.orValue([]).exists(r, choosesWindows(r)))
+        isHostProcess: >-
+          pod.?securityContext.windowsOptions.hostProcess.orValue(false)
+          || containers(object).exists(c, c.?securityContext.windowsOptions.hostProcess.orValue(false))
+      return: saysSo || bySelector || byAffinity || isHostProcess
 
-    # Those of the pod's tolerations that Kubernetes did not add by itself.
+    # The tolerations of a pod that Kubernetes did not add by itself.
     ownTolerations:
       args: [object]
       return: >-
@@ -55,60 +59,70 @@ spec:
         toleration.?effect.orValue('') == 'NoExecute'
         && toleration.?key.orValue('') in ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable']
 
-    # One from the template stands before those that the controller appended.
+    # Whether a DaemonSet's controller appended a toleration. One from the template stands before those that it appends.
     isDaemonSetsToleration:
       args: [object, toleration, position]
       let:
         later: podSpecOf(object).tolerations.slice(position + 1, size(podSpecOf(object).tolerations))
+        hasDaemonSet: object.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind.endsWith('DaemonSet'))
       return: >-
-        toleration.?key.orValue('') == 'node.kubernetes.io/network-unavailable'
-        && object.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind.endsWith('DaemonSet'))
+        toleration.?key.orValue('') == 'node.kubernetes.io/network-unavailable' && hasDaemonSet
         && !later.exists(other, other.?key.orValue('') in daemonSetTaints)
 
-    # A patch file may have none.
+    # The containers of a workload's pods, without init containers. A patch file may have none.
     containers:
       args: [object]
       return: podSpecOf(object).?containers.orValue([])
 
+    # The labels of a workload's pods.
     labels:
       args: [object]
       return: podMetaOf(object).?labels.orValue({})
 
+    # The replicas of a workload; 1 for a kind that has no such field.
     replicas:
       args: [object]
       return: dyn(object).spec.?replicas.orValue(1)
 
+    # The name of the ServiceAccount as which a workload's pods run.
     account:
       args: [object]
       return: >-
         [podSpecOf(object).?serviceAccountName.orValue(''), podSpecOf(object).?serviceAccount.orValue(''), 'default']
           .filter(name, name != '')[0]
 
+    # The ports that a workload's pods declare, as declaredPorts gives them.
     ports:
       args: [object]
       return: declaredPorts(podSpecOf(object))
 
+    # Whether a workload's pods use the network of their node.
     onHostNetwork:
       args: [object]
       return: podSpecOf(object).?hostNetwork.orValue(false)
 
+    # Whether an object is the API server's copy of a static Pod.
     isMirror:
       args: [object]
       return: object.kind == 'Pod' && object.metadata.?annotations[?'kubernetes.io/config.mirror'].hasValue()
 
-    # False for what another workload made and so speaks for, and for what has ended or is going.
+    # Whether an object is the one to judge and index for its pods. It is not if another workload made it, or if it has
+    # ended or is being deleted.
     standsForItsPods:
       args: [object]
-      return: >-
-        !object.metadata.?ownerReferences.orValue([])
+      let:
+        isSpokenFor: >-
+          object.metadata.?ownerReferences.orValue([])
             .exists(owner, owner.kind in indexedOwnerKinds && owner.?apiVersion.orValue('v1') in ['apps/v1', 'v1'])
-        && !has(object.metadata.deletionTimestamp)
-        && !(dyn(object).?status.?phase.orValue('') in ['Succeeded', 'Failed'])
+        hasEnded: dyn(object).?status.?phase.orValue('') in ['Succeeded', 'Failed']
+      return: '!isSpokenFor && !has(object.metadata.deletionTimestamp) && !hasEnded'
 
     # The part of the pod spec that decides on which nodes it may run.
     placement:
       args: [object]
+      let:
+        pod: podSpecOf(object)
+        affinity: "pod.?affinity.nodeAffinity.optMap(ofNodes, {'nodeAffinity': ofNodes})"
       return: >-
-        {?'nodeName': podSpecOf(object).?nodeName, ?'nodeSelector': podSpecOf(object).?nodeSelector,
-          ?'tolerations': podSpecOf(object).?tolerations,
-          ?'affinity': podSpecOf(object).?affinity.?nodeAffinity.optMap(affinity, {'nodeAffinity': affinity})}
+        {?'nodeName': pod.?nodeName, ?'nodeSelector': pod.?nodeSelector, ?'tolerations': pod.?tolerations,
+          ?'affinity': affinity}

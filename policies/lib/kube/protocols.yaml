@@ -43,6 +43,11 @@ spec:
       ssh: SSH
     usualHttpPorts: ['3000', '5000', '8000', '8080', '8081', '8888']
 
+  checks:
+    rawPortNumbers: "key.matches('^[1-9][0-9]{0,4}$') ? '' : 'The key must be the number of a port.'"
+    rawPortNames: "key == key.lowerAscii() ? '' : 'The key must be in lower case, as the names of ports are.'"
+    usualHttpPorts: "value.matches('^[1-9][0-9]{0,4}$') ? '' : 'Write the number of a port, in quotes.'"
+
   functions:
     # What a Service's port speaks, if that is plainly not HTTP; else ''. The web interface of a database is often named
     # after it, so a name does not count on a usual HTTP port.
@@ -56,13 +61,15 @@ spec:
         byNumber: rawPortNumbers[?target].or(rawPortNumbers[?number]).orValue('')
         byName: rawPortNames[?name.replace('tcp-', '')].orValue('')
         onWebPort: "[number, target].exists(n, n in usualHttpPorts || n in ['80', '443', '8443', 'http', 'https'])"
+        looksLikeWeb: onWebPort || name.matches('http|web|ws$|grpc')
       return: >-
         declared != 'tcp' ? rawPortNames[?declared].orValue('')
         : target in rawPortNumbers ? byNumber
-        : byNumber + byName == '' || onWebPort || name.matches('http|web|ws$|grpc') ? ''
+        : byNumber + byName == '' || looksLikeWeb ? ''
         : byNumber != '' ? byNumber : byName
 
-    # By appProtocol, else by the port's name, else by where it leads. Port 443 alone often leads to a plain 8080.
+    # Whether a Service's port expects TLS: by appProtocol, else by its name, else by where it leads. Port 443 alone
+    # often leads to a plain 8080.
     expectsTls:
       args: [port]
       let:
@@ -75,22 +82,23 @@ spec:
         has(port.appProtocol) ? port.appProtocol.lowerAscii() in ['https', 'kubernetes.io/wss']
         : !looksPlain && looksSecure
 
-    # A name alone does not prove it: the charts of OpenSearch, Vault and MinIO keep the name http when TLS is on, and
-    # Argo CD answers both protocols behind its ports 80 and 443.
+    # Whether a Service's port is certain to speak HTTP without TLS. A name alone does not prove it: the charts of
+    # OpenSearch, Vault and MinIO keep the name http when TLS is on, and Argo CD answers both on ports 80 and 443.
     speaksPlainHttp:
       args: [port, service]
       let:
         number: port.?port.orValue(0)
         target: string(port.?targetPort.orValue(0))
         namedPlain: "'http' in port.?name.orValue('').split('-')"
+        onSameTarget: service.ports.filter(other, string(other.?targetPort.orValue(0)) == target)
         mayBeSecure: >-
           string(number).endsWith('443') || target.endsWith('443')
-          || service.ports.exists(other, string(other.?targetPort.orValue(0)) == target
-            && (expectsTls(other) || other.?port.orValue(0) == 443))
+          || onSameTarget.exists(other, expectsTls(other) || other.?port.orValue(0) == 443)
         hasSecureTwin: service.ports.exists(other, other.?name.orValue('') == 'https')
+        declaredPlain: port.appProtocol.lowerAscii() in ['http', 'kubernetes.io/h2c', 'kubernetes.io/ws']
+        looksPlain: namedPlain && (hasSecureTwin || string(number) in usualHttpPorts || target in usualHttpPorts)
       return: >-
         target == '80' ? !expectsTls(port)
         : mayBeSecure ? false
-        : has(port.appProtocol) ? port.appProtocol.lowerAscii() in ['http', 'kubernetes.io/h2c', 'kubernetes.io/ws']
-        : number == 80
-        || (namedPlain && (hasSecureTwin || string(number) in usualHttpPorts || target in usualHttpPorts))
+        : has(port.appProtocol) ? declaredPlain
+        : number == 80 || looksPlain

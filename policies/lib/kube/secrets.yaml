@@ -8,35 +8,37 @@ spec:
   exports: [advice, byId, certifiedNames, chain, hint, keys, misplacedLeaf]
 
   functions:
-    # Of the Secret under review. stringData is merged into data only by the API server.
+    # The keys of a Secret, with those of stringData, which only the API server merges into data.
     keys:
       args: [object]
       return: object.?data.orValue({}).map(key, key) + object.?stringData.orValue({}).map(key, key)
 
+    # The certificates in a Secret's tls.crt; empty if it has none or one cannot be read.
     chain:
       args: [object]
-      return: >-
-        'tls.crt' in keys(object)
-          ? certificates(object.?stringData[?'tls.crt'].or(object.?data[?'tls.crt']).orValue(''))
-        : []
+      let:
+        pem: object.?stringData[?'tls.crt'].or(object.?data[?'tls.crt'])
+      return: pem.optMap(text, certificates(text)).orValue([])
 
-    # A client falls back to the common name only if there are no alternative names.
+    # The names and addresses that a Secret's first certificate is for. The common name counts only if there are no
+    # alternative names.
     certifiedNames:
       args: [object]
-      return: >-
-        chain(object).size() == 0 ? []
-        : chain(object)[0].dnsNames.size() > 0 ? chain(object)[0].dnsNames + chain(object)[0].ipAddresses
-        : [chain(object)[0].commonName].filter(name, name != '') + chain(object)[0].ipAddresses
+      let:
+        leaf: chain(object)[0]
+        names: "leaf.dnsNames.size() > 0 ? leaf.dnsNames : [leaf.commonName].filter(name, name != '')"
+      return: 'chain(object).size() == 0 ? [] : names + leaf.ipAddresses'
 
-    # The server's certificate, if it stands behind a CA's. A self-signed one may claim to be a CA, but has names.
+    # A name of the server's certificate, if it stands behind a CA's in a Secret; else ''.
     misplacedLeaf:
       args: [object]
-      return: >-
-        chain(object).size() > 1 && chain(object)[0].dnsNames.size() == 0
-          && (chain(object)[0].isCA || chain(object).exists(c, c.issuedBy == 0 && c.subject != c.issuer))
-          ? chain(object).slice(1, chain(object).size()).filter(c, !c.isCA || c.dnsNames.size() > 0)
-              .map(c, c.dnsNames[?0].orValue(c.subject))[?0].orValue('')
-        : ''
+      let:
+        all: chain(object)
+        startsWithCa: >-
+          all[0].dnsNames.size() == 0 && (all[0].isCA || all.exists(c, c.issuedBy == 0 && c.subject != c.issuer))
+        # A self-signed certificate may claim to be a CA's, but has names.
+        leaf: all.slice(1, all.size()).findFirst(c, !c.isCA || c.dnsNames.size() > 0)
+      return: "all.size() > 1 && startsWithCa ? leaf.optMap(c, c.dnsNames[?0].orValue(c.subject)).orValue('') : ''"
 
     # What the indexes keep of a Secret: its keys and the names in its certificate, never its data.
     summary:
@@ -54,6 +56,7 @@ spec:
       args: [object]
       return: object.?type.orValue('') == 'helm.sh/release.v1'
 
+    # A sentence, after a space, that points at the Secret that a missing NAMESPACE/NAME was probably meant for; or ''.
     hint:
       args: [id]
       return: >-

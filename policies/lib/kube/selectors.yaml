@@ -3,68 +3,92 @@ kind: Library
 metadata:
   name: selectors
 spec:
-  summary: Which workload a Service that selects nothing was meant for.
-  imports: [caps, meta, services, workloads]
-  exports: [hasOwnService, labelsItself, nameStem, nearlySelects, servicesByStem, servicesSelecting]
+  summary: Which Services select a workload, and which workload a Service that selects nothing was meant for.
+  imports: [meta, services, workloads]
+  # prettier-ignore
+  exports:
+    [hasOwnService, isLabelledLater, labelsItself, nameStem, nearlySelects, servicesByNamespace, servicesByStem,
+     servicesSelecting]
 
   data:
     kindSuffixes: [-service, -svc, -deployment, -deploy]
 
+  checks:
+    kindSuffixes: "value.matches('^-[a-z0-9-]+$') ? '' : 'Write the end of a name with its hyphen, such as -svc.'"
+
   functions:
+    # A name without an end that only tells its kind, such as -svc.
     nameStem:
       args: [name]
       return: >-
-        kindSuffixes.filter(suffix, name.endsWith(suffix)).first()
+        kindSuffixes.findFirst(suffix, name.endsWith(suffix))
           .optMap(suffix, name.substring(0, size(name) - size(suffix))).orValue(name)
 
-    # Clustered programs label their own pods as they elect a leader, so the template has only the rest of the selector.
+    # Whether a workload's pods may come to fit a selector by themselves. Clustered programs label their own pods as
+    # they elect a leader, so the template has only the rest of the selector.
     labelsItself:
       args: [workload, selector]
       let:
         unmet: selector.filter(key, workload.labels[?key] != optional.of(selector[key]))
+        namesRole: unmet.all(key, (key + '=' + selector[key]).matches('role|leader|active|primary|master'))
       return: >-
-        size(unmet) < size(selector) && unmet.all(key, !(key in workload.labels)
-          && (workload.kind == 'StatefulSet'
-            || (key + '=' + selector[key]).matches('role|leader|active|primary|master')))
+        size(unmet) < size(selector) && unmet.all(key, !(key in workload.labels))
+        && (workload.kind == 'StatefulSet' || namesRole)
 
-    # Every value of the selector is on the pods, if under another key or a letter or two off.
+    # Whether some workload of a namespace labelsItself to fit a selector. It is unknown while some workloads are.
+    isLabelledLater:
+      args: [ns, selector]
+      let:
+        sharingLabel: selector.transformList(key, value, workloads.having(ns, key, value)).flatten()
+        lackingKey: >-
+          atMost(sharingLabel, 20000, 'workloads that share a label')
+            .filter(w, selector.exists(key, !(key in w.labels)))
+      return: >-
+        size(cluster.find('workloads.byNamespace', ns, ns)) > 0
+        && atMost(lackingKey, 4000, 'workloads that fit in part').exists(w, labelsItself(w, selector))
+
+    # Whether every value of a selector is on a workload's pods, if under another key or a letter or two off.
     nearlySelects:
       args: [selector, workload]
       let:
         values: workload.labels.map(key, workload.labels[key])
       return: selector.all(key, nearest(selector[key], values).hasValue())
 
+    servicesIn:
+      args: [ns]
+      return: cluster.find('servicesByNamespace', ns, ns)
+
+    # Whether a Service, other than the one under review, selects a workload.
     hasOwnService:
       args: [workload]
-      let:
-        found: cluster.find('services.byNamespace', workload.namespace, workload.namespace)
-      return: >-
-        size(found) > caps.maxCompared
-        || found.exists(service, size(service.selector) > 0 && hasLabels(workload.labels, service.selector))
+      return: size(selectingAny(servicesIn(workload.namespace), [workload.labels])) > 0
 
-    # The names of the Services that select pods with these labels.
+    # The Services seen so far that select pods with these labels, as servicesByNamespace keeps them.
     servicesSelecting:
       args: [ns, labels]
-      return: >-
-        workloads.labelKeys(ns, labels).map(key, caps.firstFew(cluster.seen('servicesByLabel', key))).flatten()
-          .filter(service, hasLabels(labels, workloads.templateLabelsIn(service.selector))).map(service, service.name)
+      return: selectingAny(cluster.seen('servicesByNamespace', ns), [labels])
 
-    # Whether someone wrote a Service for the pods of a workload.
-    isWrittenForPods:
+    templateSelector:
       args: [object]
-      return: size(workloads.templateLabelsIn(services.selector(object))) > 0 && !services.madeByOperator(object)
+      return: workloads.templateLabelsIn(services.selector(object))
 
   indexes:
-    # The Services that were written for pods, by NAMESPACE/ and the nameStem of their name.
+    # The names of the Services that someone wrote for pods, by NAMESPACE/ and the nameStem of their name.
     servicesByStem:
       kinds: [Service]
-      when: isWrittenForPods(object)
+      when: size(templateSelector(object)) > 0 && !services.madeByOperator(object)
       keys: meta.namespaceOf(object) + '/' + nameStem(meta.name(object))
-      value: services.summary(object)
+      value: meta.name(object)
 
-    # The same, by each label of their selector.
-    servicesByLabel:
+    # The Services of a namespace that select pods, as {id, name, selector, ports, madeByOperator}. The selector has
+    # only the labels that a template can have.
+    servicesByNamespace:
       kinds: [Service]
-      when: isWrittenForPods(object)
-      keys: workloads.labelKeys(meta.namespaceOf(object), workloads.templateLabelsIn(services.selector(object)))
-      value: services.summary(object)
+      when: size(templateSelector(object)) > 0
+      keys: meta.namespaceOf(object)
+      value:
+        id: meta.id(object)
+        name: meta.name(object)
+        selector: templateSelector(object)
+        ports: services.summary(object).ports
+        madeByOperator: services.madeByOperator(object)

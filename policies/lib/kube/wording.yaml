@@ -4,20 +4,22 @@ metadata:
   name: wording
 spec:
   summary: Lists, labels and suggestions as a message writes them.
-  imports: [caps]
   exports: [describeLabels, hostTitle, keysTitle, likeliestName, namesTitle, whereElse]
 
   functions:
+    # A host as a message names it; '' is the default host.
     hostTitle:
       args: [host]
       return: >-
         host == '' ? 'the default host' : host
 
+    # The name of the neighbour that a name was probably meant for, if one is close and there are at most 100.
     likeliestName:
       args: [name, neighbours]
       let:
-        names: 'neighbours.size() <= caps.maxCompared ? neighbours.map(n, n.name) : []'
-      return: nearest(name, names).or(names.filter(other, other.contains(name) || name.contains(other))[?0])
+        # Among more, some name is always close, and a review would slow down for a mere hint.
+        names: 'neighbours.size() <= 100 ? neighbours.map(n, n.name) : []'
+      return: nearest(name, names).or(names.findFirst(other, other.contains(name) || name.contains(other)))
 
     # A sentence that points at the object that was probably meant, or ''.
     whereElse:
@@ -26,15 +28,18 @@ spec:
         namesakes.size() > 0 ? ' There is one in namespace ' + namesakes[0].namespace + ', where it is not looked for.'
         : likeliestName(name, neighbours).optMap(other, ' Did you mean "' + other + '"?').orValue('')
 
+    # The keys that an object has, for a message: 'no keys', or 'only a, b'.
     keysTitle:
       args: [keys]
       return: >-
         keys.size() == 0 ? 'no keys' : 'only ' + namesTitle(keys)
 
+    # Labels as kubectl writes them: app=web,tier=front.
     describeLabels:
       args: [labels]
       return: labels.transformList(key, value, key + '=' + string(value)).join(',')
 
+    # Names for a message: the first five, and how many more there are.
     namesTitle:
       args: [names]
       return: >-

@@ -4,8 +4,8 @@ metadata:
   name: workloads
 spec:
   summary: The pods that the cluster runs, known by their workloads so that few Pods are kept in memory.
-  imports: [caps, meta, pods]
-  exports: [byId, byName, byNamespace, labelKeys, selectedBy, summary, templateLabelsIn, title]
+  imports: [meta, pods]
+  exports: [byId, byName, byNamespace, having, selectedBy, summary, templateLabelsIn, title]
 
   data:
     # Kubernetes and rollout tools put these on pods, so no template has them.
@@ -22,31 +22,39 @@ spec:
       - rollouts-pod-template-hash
       - statefulset.kubernetes.io/pod-name
 
+  checks:
+    labelsAddedToPods: >-
+      format.qualifiedName().validate(value).hasValue() ? 'Write the key of a label, without a value.' : ''
+
   functions:
-    # The keys under which indexes file labels of a namespace, one for each label.
-    labelKeys:
-      args: [ns, labels]
-      return: labels.map(key, ns + '/' + key + '=' + string(labels[key]))
+    labelKey:
+      args: [ns, key, value]
+      return: ns + '/' + key + '=' + string(value)
+
+    # The workloads seen so far in a namespace whose pods have a label.
+    having:
+      args: [ns, key, value]
+      return: cluster.seen('byLabel', labelKey(ns, key, value))
 
     # The part of a plain selector that can be checked against templates.
     templateLabelsIn:
       args: [selector]
-      return: selector.transformMap(key, value, !(key in labelsAddedToPods), value)
+      return: >-
+        selector.exists(key, key in labelsAddedToPods)
+        ? selector.transformMap(key, value, !(key in labelsAddedToPods), value) : selector
 
-    # Those in sight. Only the ones with the selector's rarest label are looked at, however many the namespace has.
-    # A list longer than maxNeighbours may be incomplete.
+    # The workloads seen so far that a plain selector selects. Only those with its rarest label are looked at.
     selectedBy:
       args: [ns, selector]
       let:
         wanted: templateLabelsIn(selector)
-        byLabel: labelKeys(ns, wanted).map(key, cluster.seen('byLabel', key))
+        byLabel: wanted.transformList(key, value, having(ns, key, value))
         candidates: byLabel.sortBy(found, size(found)).first().orValue([])
-        sample: >-
-          size(candidates) > caps.maxCompared
-            ? candidates.slice(0, caps.maxCompared).filter(w, hasLabels(w.labels, wanted))
-          : []
-      return: 'size(sample) > caps.maxNeighbours ? sample : candidates.filter(w, hasLabels(w.labels, wanted))'
+      return: >-
+        size(wanted) == 1 ? candidates
+        : atMost(candidates, 50000, 'workloads with these labels').filter(w, hasLabels(w.labels, wanted))
 
+    # What the indexes keep of a workload: its name, and its pods' labels, ports and placement.
     summary:
       args: [object]
       return:
@@ -63,6 +71,7 @@ spec:
         declaresPorts: pods.containers(object).first().optMap(c, size(c.?ports.orValue([])) > 0).orValue(false)
         mentionedPorts: mentionedPorts(podSpecOf(object))
 
+    # A workload as a message names it: Deployment shop/web.
     title:
       args: [workload]
       return: workload.kind + ' ' + workload.namespace + '/' + workload.name
@@ -89,9 +98,9 @@ spec:
       keys: meta.namespaceOf(object)
       value: summary(object)
 
-    # The workloads whose pods have a label, by its labelKeys.
+    # The workloads whose pods have a label, by its labelKey.
     byLabel:
       kinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController, Pod]
       when: pods.standsForItsPods(object)
-      keys: labelKeys(meta.namespaceOf(object), pods.labels(object))
+      keys: pods.labels(object).transformList(key, value, labelKey(meta.namespaceOf(object), key, value))
       value: summary(object)

@@ -4,11 +4,11 @@ metadata:
   name: entrances
 spec:
   summary: The Services and cloud load balancers through which traffic reaches a controller.
-  imports: [command-lines, config, controllers, meta, services]
+  imports: [command-lines, config, controllers, meta, network-policies, services]
   # prettier-ignore
   exports:
-    [addsNoHeaders, azureProbePath, azureProbePrefix, exposes, frontedControllers, frontsController, leadsTo,
-     learnsScheme, of, offloadingEntrances, tlsEndedBy]
+    [addsNoHeaders, azureProbePath, azureProbePrefix, exposes, frontedControllers, frontsController, isClosedToClients,
+     leadsTo, learnsScheme, of, offloadingEntrances, openingRule, portsOfFlags, tlsEndedBy]
 
   data:
     # By the annotation that makes a balancer end TLS:
@@ -28,40 +28,46 @@ spec:
         unless: { service.beta.kubernetes.io/oci-load-balancer-tls-backendset-secret: . }
       load-balancer.hetzner.cloud/protocol: { only: [https] }
     awsAnnotationPrefix: service.beta.kubernetes.io/aws-load-balancer-
+    # The start of the annotations that set Azure's health probe for every port of a Service.
     azureProbePrefix: service.beta.kubernetes.io/azure-load-balancer-health-probe-
 
+  checks:
+    tlsEndingAnnotations: >-
+      value.all(field, field in ['only', 'ports', 'unless']) ? '' : 'An entry may have only, ports and unless.'
+
   functions:
-    # Of a Service. Helm creates it before the controller, when only its selector tells what it is for.
+    # The controllers seen so far to which a Service brings web traffic from outside.
     frontedControllers:
       args: [object]
       return: controllers.inSight.filter(c, exposes(services.summary(object), c))
 
+    # Whether a Service is the entrance of a controller. Helm creates it before the controller, when only its selector
+    # tells.
     frontsController:
       args: [object]
-      return: >-
-        frontedControllers(object).size() > 0
-        || services.selectedWorkloads(object).size() == 0
-          && services.selector(object)
-              .exists(key, value, key in ['app', 'app.kubernetes.io/name'] && value == 'ingress-nginx')
+      let:
+        isNamedForOne: >-
+          services.selector(object)
+            .exists(key, value, key in ['app', 'app.kubernetes.io/name'] && value == 'ingress-nginx')
+      return: frontedControllers(object).size() > 0 || isNamedForOne && services.selectedWorkloads(object).size() == 0
 
-    # The annotation of the Service under review by which its balancer ends TLS on a port, or ''.
+    # The annotation by which a Service's balancer ends TLS on a port, or ''.
     tlsEndedBy:
       args: [object, port]
       return: >-
-        meta.annotationKeys(object).filter(key, key in tlsEndingAnnotations && endsTlsOn(object, key, port))[?0]
+        meta.annotationKeys(object).findFirst(key, key in tlsEndingAnnotations && endsTlsOn(object, key, port))
           .orValue('')
 
     endsTlsOn:
       args: [object, key, port]
       let:
         entry: tlsEndingAnnotations[key]
-        listed: meta.annotations(object)[?entry.?ports.orValue('')].orValue('443').replace(' ', '').split(',')
-      return: >-
-        meta.annotations(object)[key] != ''
-        && meta.annotations(object)[key] in entry.?only.orValue([meta.annotations(object)[key]])
-        && [string(port.port), port.?name.orValue('-'), '*'].exists(word, word in listed)
-        && !entry.?unless.orValue({})
-            .exists(other, pattern, meta.annotations(object)[?other].orValue('').matches(pattern))
+        written: meta.annotations(object)
+        isOn: written[key] != '' && written[key] in entry.?only.orValue([written[key]])
+        listed: written[?entry.?ports.orValue('')].orValue('443').replace(' ', '').split(',')
+        isListed: "[string(port.port), port.?name.orValue('-'), '*'].exists(word, word in listed)"
+        passesTlsOn: entry.?unless.orValue({}).exists(other, pattern, written[?other].orValue('').matches(pattern))
+      return: isOn && isListed && !passesTlsOn
 
     # Whether a Service's port leads to the controller's `http` or `https` listener.
     leadsTo:
@@ -81,11 +87,13 @@ spec:
       return: >-
         secure.all(s, s.ports.exists(p, p.port == 443 && leadsTo(p, controller, 'http'))) ? secure : []
 
+    # Whether a Service's balancer ends TLS without reading HTTP, and so adds no X-Forwarded-Proto.
     addsNoHeaders:
       args: [service]
       return: cluster.seen('tcpBalancers', service.namespace + '/' + service.name).size() > 0
 
-    # Before 0.22 the controller trusted X-Forwarded-Proto by default.
+    # Whether a controller learns that a request was HTTPS before a Service's balancer ended TLS. Before 0.22 it trusted
+    # X-Forwarded-Proto by default.
     learnsScheme:
       args: [controller, service]
       let:
@@ -93,44 +101,72 @@ spec:
         trustsHeader: "setting == '' ? inVersions(controller.version, '..0.21.0') : meta.isTrue(setting)"
       return: meta.isTrue(config.setting(controller, 'use-proxy-protocol')) || trustsHeader && !addsNoHeaders(service)
 
-    # The path at which Azure probes a port of the Service under review; '' if it only opens a connection.
+    # The path at which Azure probes a port of a Service; '' if it only opens a connection.
     azureProbePath:
       args: [object, port]
       let:
         own: "'service.beta.kubernetes.io/port_' + string(port.port) + '_'"
+        written: meta.annotations(object)
         protocol: >-
-          meta.annotations(object)[?own + 'health-probe_protocol'].or(port.?appProtocol)
-            .or(meta.annotations(object)[?azureProbePrefix + 'protocol']).orValue('tcp').trim().lowerAscii()
+          written[?own + 'health-probe_protocol'].or(port.?appProtocol).or(written[?azureProbePrefix + 'protocol'])
+            .orValue('tcp').trim().lowerAscii()
         isElsewhere: >-
-          own + 'health-probe_port' in meta.annotations(object)
-          || ['no_probe_rule', 'no_lb_rule']
-              .exists(name, meta.annotations(object)[?own + name].orValue('').lowerAscii() == 'true')
-      return: >-
-        isElsewhere || !(protocol in ['http', 'https']) || port.?protocol.orValue('TCP') != 'TCP' ? ''
-        : meta.annotations(object)[?own + 'health-probe_request-path']
-            .or(meta.annotations(object)[?azureProbePrefix + 'request-path']).orValue('/')
+          own + 'health-probe_port' in written
+          || ['no_probe_rule', 'no_lb_rule'].exists(name, written[?own + name].orValue('').lowerAscii() == 'true')
+        path: written[?own + 'health-probe_request-path'].or(written[?azureProbePrefix + 'request-path']).orValue('/')
+      return: "isElsewhere || !(protocol in ['http', 'https']) || port.?protocol.orValue('TCP') != 'TCP' ? '' : path"
 
     # Whether a Service brings web traffic from outside to a controller's pods.
     exposes:
       args: [service, controller]
-      return: >-
-        services.isExposed(service) && service.namespace == controller.namespace && service.selector.size() > 0
-        && hasLabels(controller.labels, service.selector)
-        && service.ports.exists(p,
-          p.?port.orValue(0) in [80, 443] || string(p.?targetPort.orValue(0)) in ['http', 'https', '80', '443'])
+      let:
+        selectsIt: service.selector.size() > 0 && hasLabels(controller.labels, service.selector)
+        hasWebPort: >-
+          service.ports.exists(p,
+            p.?port.orValue(0) in [80, 443] || string(p.?targetPort.orValue(0)) in ['http', 'https', '80', '443'])
+      return: service.namespace == controller.namespace && services.isExposed(service) && selectsIt && hasWebPort
 
+    # The Services seen so far that bring web traffic from outside to a controller.
     of:
       args: [controller]
+      let:
+        exposed: cluster.seen('services.exposedByNamespace', controller.namespace)
+      return: selectingAny(exposed, [controller.labels]).filter(service, exposes(service, controller))
+
+    # The port numbers that some of a controller's flags give.
+    portsOfFlags:
+      args: [controller, names]
+      return: names.map(name, commandLines.portIn(controller.flags[name])).flatten()
+
+    # Whether NetworkPolicies isolate a controller, and none lets its clients reach a web port.
+    isClosedToClients:
+      args: [object, controller]
+      let:
+        webPorts: portsOfFlags(controller, ['http-port', 'https-port'])
+        peersByRule: >-
+          networkPolicies.rulesIsolating(object, controller)
+            .map(rule, webPorts.exists(port, ruleCoversPort(rule, controller, port)), rule.?from.orValue([]))
+        # Without one of these, its clients are pods, such as a tunnel's.
+        facesOutside: size(controller.hostPorts) > 0 || size(of(controller)) > 0
+        isOpen: peersByRule.exists(peers, size(peers) == 0 || !facesOutside || peers.exists(peer, has(peer.ipBlock)))
+      return: size(networkPolicies.isolating(object, controller, 'Ingress')) > 0 && !isOpen
+
+    # The ingress rule of a NetworkPolicy, in YAML on one line, that lets anyone reach a controller and its webhook.
+    openingRule:
+      args: [controller]
+      let:
+        ports: portsOfFlags(controller, ['http-port', 'https-port', 'validating-webhook'])
       return: >-
-        cluster.seen('services.exposedByNamespace', controller.namespace).filter(service, exposes(service, controller))
+        '{ports: [' + ports.map(port, '{port: ' + string(port) + '}').join(', ') + ']}'
 
   indexes:
     # The Services whose AWS balancer ends TLS without reading HTTP: a network one, or a classic one in TCP mode.
     tcpBalancers:
       kinds: [Service]
-      when: >-
-        awsAnnotationPrefix + 'ssl-cert' in meta.annotations(object)
-        && (has(object.spec.loadBalancerClass) || awsAnnotationPrefix + 'type' in meta.annotations(object)
-          || meta.annotations(object)[?awsAnnotationPrefix + 'backend-protocol'].orValue('tcp') == 'tcp')
+      let:
+        written: meta.annotations(object)
+        isNetworkBalancer: has(object.spec.loadBalancerClass) || awsAnnotationPrefix + 'type' in written
+        speaksTcp: written[?awsAnnotationPrefix + 'backend-protocol'].orValue('tcp') == 'tcp'
+      when: awsAnnotationPrefix + 'ssl-cert' in written && (isNetworkBalancer || speaksTcp)
       keys: meta.id(object)
       value: 'true'
