@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: Which host ports a workload takes, and on how many of its nodes they are taken already.
   imports: [controllers, nodes, pods]
-  exports: [claims, contests, holdersOf]
+  exports: [claims, contests, holders, holdersOf]
 
   functions:
     # For each claim of a workload {kind, placement}: the port, the holders in its way, and how many nodes are taken.
