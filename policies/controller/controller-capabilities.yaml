@@ -17,17 +17,14 @@ spec:
     security: effectiveSecurity(podSpec, container)
     filesCarryCapability: >-
       inVersions(controller.version, controller.family == 'bitnami' ? ['0.32.0..'] : ['0.16.0..0.17.1', '0.20.0..'])
-    lacking: >-
-      (['NET_BIND_SERVICE'] + (controller.chroot ? ['SYS_CHROOT'] : []))
-        .filter(name, name in security.droppedCapabilities)
-    added: container.?securityContext.?capabilities.?add.orValue([])
-    firstOpenPort: >-
-      podSpec.?securityContext.?sysctls.orValue([]).filter(s, s.name == 'net.ipv4.ip_unprivileged_port_start')
-        .map(s, commandLines.portIn(s.value)).flatten().first().orValue(1024)
-    closedPorts: controller.boundPorts.filter(port, port < firstOpenPort).map(port, string(port))
-    needed: added + lacking
-    neededList: (added + lacking).join(', ')
-    lowPorts: closedPorts.join(' and ')
+    required: "['NET_BIND_SERVICE'] + (controller.chroot ? ['SYS_CHROOT'] : [])"
+    lacking: required.filter(name, name in security.droppedCapabilities)
+    needed: container.?securityContext.capabilities.add.orValue([]) + lacking
+    neededList: needed.join(', ')
+    sysctls: podSpec.?securityContext.sysctls.orValue([]).filter(s, s.name == 'net.ipv4.ip_unprivileged_port_start')
+    firstOpenPort: sysctls.map(s, commandLines.portIn(s.value)).flatten().first().orValue(1024)
+    closedPorts: controller.boundPorts.filter(port, port < firstOpenPort)
+    lowPorts: closedPorts.map(port, string(port)).join(' and ')
   when: controller.published || controller.untagged
   rules:
     - name: dropped

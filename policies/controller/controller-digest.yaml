@@ -9,7 +9,7 @@ spec:
     release, the other policies judge that release.
   symptom: The controller logs another release than its tag names, and an upgrade has no effect
   kinds: [Workload]
-  imports: [controllers, digests, images]
+  imports: [controllers, digests, releases]
   for:
     controller: controllers.containers(object)
   let:
@@ -19,7 +19,7 @@ spec:
   rules:
     - name: tag-differs
       action: warn
-      when: pinned != '' && images.isRelease(tagged) && tagged != pinned
+      when: pinned != '' && releases.isRelease(tagged) && tagged != pinned
       field: controller.container.image
       message: The tag says ${tagged}, but the digest is that of ${pinned}, which is what will run.
       fix: >-

@@ -23,9 +23,8 @@ spec:
     certain: controller.published && (controller.flagsKnown || inVersions(controller.version, '0.22.0..'))
     mendedEnv: env.filter(e, !(e.name in missing)) + additions
     variables: missing.join(' or ')
-    hint: >-
-      missing.map(name, nearest(name, defined.filter(other, !(other in sources)))
-        .optMap(other, ' It has ' + other + '.').orValue('')).join('')
+    others: defined.filter(name, !(name in sources))
+    hint: missing.map(name, nearest(name, others).optMap(other, ' It has ' + other + '.').orValue('')).join('')
     entries: >-
       missing.map(name, '{name: ' + name + ', valueFrom: {fieldRef: {fieldPath: ' + sources[name] + '}}}').join(' and ')
   when: controller.start == 'direct'
@@ -89,11 +88,11 @@ spec:
     # Another webhook may yet mount a token, so this is not certain.
     - name: no-token
       action: warn
-      when: >-
-        !podSpec.?automountServiceAccountToken.orValue(true)
-        && !mountAt(podSpec, container, '/var/run/secrets/kubernetes.io/serviceaccount/token').hasValue()
-        && !mountAt(podSpec, container, '/run/secrets/kubernetes.io/serviceaccount/token').hasValue()
-        && !controller.arguments.exists(a, a.name in ['kubeconfig', 'apiserver-host'])
+      let:
+        token: "'/run/secrets/kubernetes.io/serviceaccount/token'"
+        mountsToken: "['/var' + token, token].exists(path, mountAt(podSpec, container, path).hasValue())"
+        connectsOtherwise: controller.arguments.exists(a, a.name in ['kubeconfig', 'apiserver-host'])
+      when: '!podSpec.?automountServiceAccountToken.orValue(true) && !mountsToken && !connectsOtherwise'
       field: podSpec.automountServiceAccountToken
       value: true
       message: >-

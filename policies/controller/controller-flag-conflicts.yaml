@@ -11,11 +11,12 @@ spec:
     controller: controllers.containers(object)
   let:
     container: controller.container
+    names: controller.arguments.map(a, a.name).distinct().filter(name, flagNames.hasFlag(name, controller.version))
+    decisive: names.map(name, [?commandLines.flagArgument(controller.arguments, name)]).flatten()
     # An empty value counts as unset, and a variable that is known only at run time, or injected, may be empty.
     given: >-
-      controller.arguments.map(a, a.name).distinct().filter(name, flagNames.hasFlag(name, controller.version))
-        .map(name, [?commandLines.flagArgument(controller.arguments, name)]).flatten()
-        .filter(a, a.resolved && a.value != '' && size(a.undefinedVariables) == 0).transformMapEntry(_, a, {a.name: a})
+      decisive.filter(a, a.resolved && a.value != '' && size(a.undefinedVariables) == 0)
+        .transformMapEntry(_, a, {a.name: a})
   when: controller.published && controller.start == 'direct'
   rules:
     - name: mutually-exclusive
@@ -25,15 +26,14 @@ spec:
           [{'first': 'publish-service', 'second': 'publish-status-address', 'versions': '0.21.0..'},
            {'first': 'watch-namespace', 'second': 'watch-namespace-selector', 'versions': '1.0.5..'}]
       let:
-        firstValue: given[pair.first].value
-        secondValue: given[pair.second].value
+        first: given[pair.first]
+        second: given[pair.second]
         chartHint: >-
           pair.first == 'publish-service'
           ? ' The chart adds the first unless controller.publishService.enabled is false.' : ''
       when: pair.first in given && pair.second in given && inVersions(controller.version, pair.versions)
-      field: container[given[pair.second].list][given[pair.second].index]
-      message: >-
-        --${pair.first}=${firstValue} and --${pair.second}=${secondValue} exclude each other.
+      field: container[second.list][second.index]
+      message: --${first.name}=${first.value} and --${second.name}=${second.value} exclude each other.
       symptom: >-
         CrashLoopBackOff, "flags --publish-service and --publish-status-address are mutually exclusive", or the same of
         --watch-namespace and --watch-namespace-selector

@@ -9,7 +9,7 @@ spec:
     pasted in. Where the image may have flags of its own, an unknown one is only a warning.
   consequence: would not start
   kinds: [Workload]
-  imports: [controllers, flag-advice, flag-names, images]
+  imports: [controllers, flag-advice, flag-names, images, releases]
   for:
     controller: controllers.containers(object)
   let:
@@ -18,9 +18,13 @@ spec:
     programMissing: >-
       images.hasUpstreamFiles(controller) && inVersions(controller.version, ['..0.17.1', '0.22.0..'])
       && !controller.namesProgram && size(controller.arguments) > 0
-    flagListIsExact: controller.published && controller.family != 'rancher' && images.isRelease(controller.version)
+    flagListIsExact: controller.published && controller.family != 'rancher' && releases.isRelease(controller.version)
+    unknown: controller.arguments.filter(a, flagAdvice.isUnknown(a, controller.version))
     singleDashedFlags: singleDashed.map(a, '-' + a.name).join(', ')
-    singleDashAdvice: singleDashed.map(a, flagAdvice.forName(a, controller.version)).join(' ')
+    firstDashed: singleDashed[0]
+    firstAdvice: flagAdvice.forName(firstDashed, controller.version)
+    furtherAdvice: >-
+      singleDashed.slice(1, size(singleDashed)).map(a, ' ' + flagAdvice.forName(a, controller.version)).join('')
   rules:
     - name: missing-program
       action: deny
@@ -54,18 +58,18 @@ spec:
     - name: single-dash
       action: deny
       when: size(singleDashed) > 0 && controller.family != 'other' && !programMissing
-      field: container[singleDashed[0].list][singleDashed[0].index]
+      field: container[firstDashed.list][firstDashed.index]
       message: &single-dash-message >-
         ingress-nginx takes no flags with one dash, as in ${singleDashedFlags}. That is the style of F5's NGINX Ingress
         Controller, a different product.
       symptom: &single-dash-symptom >-
         CrashLoopBackOff, "unknown shorthand flag: 'n' in -nginx-configmaps"
-      fix: &single-dash-fix ${singleDashAdvice}
+      fix: &single-dash-fix ${firstAdvice}${furtherAdvice}
 
     - name: probably-single-dash
       action: warn
       when: size(singleDashed) > 0 && controller.family == 'other'
-      field: container[singleDashed[0].list][singleDashed[0].index]
+      field: container[firstDashed.list][firstDashed.index]
       message: *single-dash-message
       symptom: *single-dash-symptom
       fix: *single-dash-fix
@@ -73,15 +77,15 @@ spec:
     - name: unknown-flag
       action: deny
       for:
-        argument: controller.arguments
+        argument: unknown
       let:
         history: flagAdvice.history(argument.name)
         advice: flagAdvice.forName(argument, controller.version)
         renamed: flagNames.underPresentName(container, argument, controller.version)
-      when: flagListIsExact && flagAdvice.isUnknown(argument, controller.version)
+        isSlip: flagAdvice.intended(argument.name, controller.version).hasValue()
+      when: flagListIsExact
       # A rebuild may add flags, but hardly one that is a slip for upstream's.
-      doubt: >-
-        ${flagAdvice.intended(argument.name, controller.version).hasValue() ? '' : images.rebuildDoubt(controller)}
+      doubt: "${isSlip ? '' : images.rebuildDoubt(controller)}"
       field: container[argument.list][argument.index]
       value: ${renamed}
       message: ${controller.title} has no flag --${argument.name}.${history}
@@ -91,14 +95,13 @@ spec:
     - name: probably-unknown-flag
       action: warn
       for:
-        argument: controller.arguments
+        argument: unknown
       let:
         history: flagAdvice.history(argument.name)
         advice: flagAdvice.forName(argument, controller.version)
+        isSlip: flagAdvice.intended(argument.name, controller.version).hasValue()
       # A vendor's build may add flags, so only a slip for one of upstream's counts there.
-      when: >-
-        !flagListIsExact && flagAdvice.isUnknown(argument, controller.version)
-        && (controller.family == 'upstream' || flagAdvice.intended(argument.name, controller.version).hasValue())
+      when: "!flagListIsExact && (controller.family == 'upstream' || isSlip)"
       field: container[argument.list][argument.index]
       message: Upstream's controller has no flag --${argument.name} in this release.${history}
       symptom: 'CrashLoopBackOff, "unknown flag: --${argument.name}"'
@@ -107,17 +110,15 @@ spec:
     - name: invalid-value
       action: deny
       for:
-        argument: controller.arguments
-      when: >-
-        controller.family != 'other' && argument.problem != '' && argument.resolved
-        && size(argument.undefinedVariables) == 0 && !flagAdvice.isUnknown(argument, controller.version)
-        && (argument.form == 'long' || argument.name == 'v')
+        argument: controller.arguments.filter(a, a.problem != '' && (a.form == 'long' || a.name == 'v'))
       let:
-        expected: flagAdvice.flagTypeExamples[flagNames.controllerFlags[argument.name].type]
+        isLiteral: argument.resolved && size(argument.undefinedVariables) == 0
+        expected: flagAdvice.flagTypeExamples[flagNames.typeOf(argument.name)]
         found: >-
           argument.problem == 'missing' ? 'nothing'
           : argument.value.matches('^["\']') ? argument.value + ', quotes and all' : '"' + argument.value + '"'
         advice: flagAdvice.forValue(argument)
+      when: controller.family != 'other' && isLiteral && !flagAdvice.isUnknown(argument, controller.version)
       field: container[argument.list][argument.index]
       message: >-
         --${argument.name} needs ${expected.what}, but gets ${found}.

@@ -12,19 +12,18 @@ spec:
     argument: controller.arguments
   let:
     container: controller.container
-    written: string(container[argument.list][argument.index])
+    element: container[argument.list][argument.index]
+    written: string(element)
     # What word processors and web pages make of "--".
     pastedDashes: written.find('^[\\x{2010}-\\x{2015}\\x{2212}\\x{FE58}\\x{FE63}\\x{FF0D}]+-*')
     bare: written.substring(size(written.find('^[^A-Za-z0-9$]*')))
-    before: controller.arguments.filter(a, a.position == argument.position - 1).first()
-    followsSwitch: >-
-      before.optMap(a, flagNames.controllerFlags[?a.name].?type == optional.of('bool') && !a.text.contains('='))
-        .orValue(false)
+    before: controller.arguments.findFirst(a, a.position == argument.position - 1)
+    followsSwitch: before.optMap(a, flagNames.typeOf(a.name) == 'bool' && !a.text.contains('=')).orValue(false)
   rules:
     - name: typographic-dash
       action: warn
       when: argument.form == 'plain' && pastedDashes != ''
-      field: container[argument.list][argument.index]
+      field: element
       value: --${bare}
       message: '"${written}" begins with a typographic dash, not with two hyphens, so it is no flag and is ignored.'
       fix: Write --${bare}
@@ -39,7 +38,7 @@ spec:
       when: >-
         (argument.form == 'plain' && pastedDashes == '' || argument.form == 'ignored')
         && bare.split('=')[0] in flagNames.controllerFlags
-      field: container[argument.list][argument.index]
+      field: element
       message: >-
         "${written}" is ignored, because it ${reason}.
       fix: ${advice}
@@ -49,7 +48,7 @@ spec:
       let:
         switch: before.value().name
       when: argument.form == 'plain' && argument.text in ['false', 'False', 'FALSE', 'f', 'F', '0'] && followsSwitch
-      field: container[argument.list][argument.index]
+      field: element
       message: >-
         --${switch} takes no separate value, so it is switched on and "${written}" is ignored.
       fix: Write --${switch}=false as one argument.
@@ -57,7 +56,7 @@ spec:
     - name: joined-flags
       action: warn
       when: argument.name in flagNames.controllerFlags && argument.problem == '' && argument.value.contains(' --')
-      field: container[argument.list][argument.index]
+      field: element
       message: A space does not split an element of args, so --${argument.name} gets the value "${argument.value}".
       fix: Make each flag an element of its own.
 
@@ -67,9 +66,9 @@ spec:
       let:
         unquoted: argument.value.substring(1, size(argument.value) - 1)
       when: >-
-        flagNames.controllerFlags[?argument.name].?type == optional.of('string')
-        && argument.name != 'watch-namespace-selector' && commandLines.isQuoted(argument.value)
-      field: container[argument.list][argument.index]
+        flagNames.typeOf(argument.name) == 'string' && argument.name != 'watch-namespace-selector'
+        && commandLines.isQuoted(argument.value)
+      field: element
       message: No shell reads args, so --${argument.name} gets ${argument.value}, quotes and all.
       symptom: The controller looks for a class or an object with quotes in its name
       fix: Write --${argument.name}=${unquoted}
@@ -83,11 +82,11 @@ spec:
         reason: >-
           shellStyle != '' ? 'the kubelet expands only the form $(NAME)' : 'env does not define ' + unset[0]
         advice: >-
-          shellStyle != '' ? 'Write $(' + shellStyle.find('[A-Z0-9_]+') + ').'
-          : 'Define ' + unset[0] + ' in env.' + didYouMean(unset[0], container.?env.orValue([]).map(e, e.name))
+          shellStyle != '' ? 'Write $(' + shellStyle.find('[A-Z0-9_]+') + ').' : 'Define ' + unset[0] + ' in env.'
+        hint: "shellStyle != '' ? '' : didYouMean(unset[0], container.?env.orValue([]).map(e, e.name))"
       when: >-
         argument.name in flagNames.controllerFlags && (shellStyle != '' && argument.problem == '' || size(unset) > 0)
-      field: container[argument.list][argument.index]
+      field: element
       message: >-
         --${argument.name} gets the literal text "${argument.value}", because ${reason}.
-      fix: ${advice}
+      fix: ${advice}${hint}

@@ -29,9 +29,9 @@ spec:
       action: warn
       let:
         healthPort: commandLines.portIn(commandLines.flagText(controller.arguments, 'healthz-port', '10254'))
-        probes: >-
-          [?container.?livenessProbe.?httpGet, ?container.?readinessProbe.?httpGet, ?container.?startupProbe.?httpGet]
-            .filter(probe, type(probe.port) == int && !(probe.port in controller.boundPorts) && !has(probe.host))
+        requests: >-
+          [?container.?livenessProbe.httpGet, ?container.?readinessProbe.httpGet, ?container.?startupProbe.httpGet]
+        probes: requests.filter(get, type(get.port) == int && !(get.port in controller.boundPorts) && !has(get.host))
         probedPort: probes[0].port
         listening: healthPort[0]
       when: size(healthPort) > 0 && size(probes) > 0 && size(podSpec.containers) == 1
@@ -46,15 +46,14 @@ spec:
         bound: controller.boundPorts
         repeated: bound.filter(port, bound.indexOf(port) != bound.lastIndexOf(port))[0]
         claimants: >-
-          flagValues.controllerPortFlags.filter(p,
-            repeated in commandLines.portIn(commandLines.flagText(controller.arguments, p.flag, p.default)))
-            .map(p, '--' + p.flag).distinct()
-        flagNames: claimants.join(' and ')
+          flagValues.controllerPortFlags.filter(row, repeated in flagValues.portsOf(controller.arguments, row))
+            .map(row, '--' + row.flag).distinct()
+        flags: claimants.join(' and ')
         argument: controller.arguments.filter(a, '--' + a.name in claimants).last().value()
         colon: "argument.name == 'validating-webhook' ? ':' : ''"
         free: '[9443, 9444, 9445].filter(port, !(port in bound))[0]'
       when: size(bound.distinct()) < size(bound)
       field: container[argument.list][argument.index]
-      message: ${flagNames} both take port ${repeated}, and only one can have it.
+      message: ${flags} both take port ${repeated}, and only one can have it.
       symptom: '"port 8443 is already in use. Please check the flag" or "bind: address already in use"'
       fix: Write --${argument.name}=${colon}${free}, and change the containerPort that goes with it.

@@ -9,7 +9,7 @@ spec:
     fails. Only what the controller uses is asked for. controller-roles makes the same check when a role or binding is
     what changes.
   kinds: [Workload]
-  imports: [caps, controllers, permissions, pods]
+  imports: [controllers, permissions, pods]
   for:
     controller: controllers.containers(object)
   let:
@@ -17,24 +17,26 @@ spec:
     missing: permissions.missing(summary)
     serious: missing.filter(p, p.effect != 'minor')
     account: request.namespace + '/' + pods.account(object)
+    # These serve only a hint, so the first 100 will do.
+    nearby: cluster.find('permissions.accountBindings', request.namespace)
     boundAccounts: >-
-      caps.firstFew(cluster.find('permissions.accountBindings', request.namespace)).map(b, b.accounts).flatten()
+      nearby.slice(0, math.least(size(nearby), 100)).map(b, b.accounts).flatten()
         .filter(a, a.namespace == request.namespace).map(a, a.name).distinct()
     likelyAccount: >-
       nearest(pods.account(object), boundAccounts)
-        .or(boundAccounts.filter(name, name.contains('ingress') && !name.endsWith('admission')).first())
+        .or(boundAccounts.findFirst(name, name.contains('ingress') && !name.endsWith('admission')))
+    bindings: permissions.bindingsOf(summary)
     # The one namespace in which all is missing; empty for the whole cluster.
     reach: "serious.all(p, p.namespace == serious[0].namespace) ? serious[0].namespace : ''"
-    fitting: permissions.bindingsOf(summary).filter(b, b.namespace == reach && b.roleName.matches('ingress|nginx'))
+    fitting: bindings.filter(b, b.namespace == reach && b.roleName.matches('ingress|nginx'))
+    seriousRules: permissions.rulesGranting(serious)
+    changeAccount: >-
+      'No role is bound to that account. Set serviceAccountName to ' + likelyAccount.value()
+      + ', if that is the one meant.'
+    widenRole: "'Add to the rules of ' + fitting[0].roleKind + ' ' + fitting[0].roleName + ': ' + seriousRules"
+    bindRole: "'Bind it to ' + (reach == '' ? 'a ClusterRole' : 'a Role') + ' with these rules: [' + seriousRules + ']'"
     remedy: >-
-      size(permissions.bindingsOf(summary)) == 0 && likelyAccount.hasValue()
-        ? 'No role is bound to that account. Set serviceAccountName to ' + likelyAccount.value()
-          + ', if that is the one meant.'
-      : size(fitting) == 1
-        ? 'Add to the rules of ' + fitting[0].roleKind + ' ' + fitting[0].roleName + ': '
-          + permissions.rulesGranting(serious)
-      : 'Bind it to ' + (reach == '' ? 'a ClusterRole' : 'a Role') + ' with these rules: ['
-        + permissions.rulesGranting(serious) + ']'
+      size(bindings) == 0 && likelyAccount.hasValue() ? changeAccount : size(fitting) == 1 ? widenRole : bindRole
     actions: permissions.describe(serious)
   when: pods.standsForItsPods(object)
   rules:

@@ -49,16 +49,16 @@ spec:
     - name: empty-etc-nginx
       action: warn
       let:
-        mount: mountAt(podSpec, container, '/etc/nginx/lua')
-        mountedBy: >-
-          (podSpec.containers + podSpec.?initContainers.orValue([]))
-            .filter(c, c != container && c.?volumeMounts.orValue([]).exists(m, m.name == mount.value().volume))
-        volume: mount.value().volume
-        mountPath: mount.value().mountPath
-      when: >-
-        controller.start == 'direct' && mount.hasValue() && mount.value().source == 'emptyDir' && size(mountedBy) == 0
-      field: container.volumeMounts[mount.value().index]
+        found: mountAt(podSpec, container, '/etc/nginx/lua')
+        mount: found.value()
+        others: (podSpec.containers + podSpec.?initContainers.orValue([])).filter(c, c != container)
+        isShared: others.exists(c, c.?volumeMounts.orValue([]).exists(m, m.name == mount.volume))
+      when: controller.start == 'direct' && found.hasValue() && mount.source == 'emptyDir' && !isShared
+      field: container.volumeMounts[mount.index]
       message: >-
-        The empty volume ${volume} at ${mountPath} hides nginx's template and Lua code, and no other container fills it.
+        The empty volume ${mount.volume} at ${mount.mountPath} hides nginx's template and Lua code, and no other
+        container fills it.
       symptom: 'CrashLoopBackOff, "Invalid NGINX configuration template ... no such file or directory"'
-      fix: Add an init container of the same image that mounts ${volume} at /seed and runs cp -R ${mountPath}/. /seed/
+      fix: >-
+        Add an init container of the same image that mounts ${mount.volume} at /seed and runs
+        cp -R ${mount.mountPath}/. /seed/

@@ -18,19 +18,19 @@ spec:
     judged: images.hasUpstreamFiles(controller)
     security: effectiveSecurity(podSpec, container)
     owner: forVersion(controller.version, images.controllerUsers).value()
-    setOnContainer: container.?securityContext.?runAsUser.hasValue()
+    setOnContainer: container.?securityContext.runAsUser.hasValue()
+    uidField: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
     # Anyone may write to /tmp.
     lockedOut: images.pathsWrittenInImage(object, controller).exists(path, path != '/tmp')
-    rootStandsIn: >-
-      judged && security.?runAsUser == optional.of(0) && !security.runAsNonRoot && owner.uid != 0 && lockedOut
+    asRoot: security.?runAsUser == optional.of(0)
+    rootStandsIn: judged && asRoot && !security.runAsNonRoot && owner.uid != 0 && lockedOut
     rootLacks: "['DAC_OVERRIDE', 'CHOWN', 'SETUID', 'SETGID'].filter(name, name in security.droppedCapabilities)"
     hasOtherAgesUid: security.?runAsUser.orValue(0) in [33, 101] && security.runAsUser != owner.uid
     lacksUid: security.runAsNonRoot && !has(security.runAsUser) && !platforms.onOpenShift(object)
     rootLacksList: rootLacks.join(', ')
     # The pod's UID is also that of its other containers.
-    safeUid: >-
-      (setOnContainer || size(podSpec.containers + podSpec.?initContainers.orValue([])) == 1)
-      && (owner.uid != 0 || !security.runAsNonRoot) ? optional.of(owner.uid) : optional.none()
+    affectsNoOther: setOnContainer || size(podSpec.containers + podSpec.?initContainers.orValue([])) == 1
+    safeUid: 'affectsNoOther && (owner.uid != 0 || !security.runAsNonRoot) ? optional.of(owner.uid) : optional.none()'
     remedy: >-
       owner.uid == 0 ? 'Remove runAsUser and runAsNonRoot, or use a newer image.'
       : 'Set runAsUser to ' + string(owner.uid) + (setOnContainer ? '.' : " in the container's securityContext.")
@@ -39,7 +39,7 @@ spec:
       action: deny
       when: judged && has(security.runAsUser) && !(security.runAsUser in [0, owner.uid]) && lockedOut
       doubt: "${hasOtherAgesUid ? '' : images.rebuildDoubt(controller)}"
-      field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
+      field: uidField
       value: ${safeUid}
       message: ${controller.title} keeps its files under UID ${owner.uid}, but runs as ${security.runAsUser} here.
       symptom: >-
@@ -54,7 +54,7 @@ spec:
       when: >-
         controller.family == 'other' && controller.version != '' && controller.taggedLikeUpstream
         && owner.uid != 0 && hasOtherAgesUid && lockedOut
-      field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
+      field: uidField
       message: >-
         If this image is a copy of controller ${controller.version}, it keeps its files under UID ${owner.uid}, but runs
         as ${security.runAsUser} here.
@@ -66,7 +66,7 @@ spec:
       when: rootStandsIn && 'DAC_OVERRIDE' in rootLacks
       doubt: >-
         ${controller.start == 'script' ? 'That holds unless its script changes user.' : images.rebuildDoubt(controller)}
-      field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
+      field: uidField
       value: ${safeUid}
       message: >-
         ${controller.title} keeps its files under UID ${owner.uid}, but runs as 0 here, and root cannot stand in for
@@ -78,7 +78,7 @@ spec:
     - name: root-cannot-start-workers
       action: warn
       when: rootStandsIn && size(rootLacks) > 0 && !('DAC_OVERRIDE' in rootLacks)
-      field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
+      field: uidField
       value: ${safeUid}
       message: >-
         runAsUser is 0, so nginx has to hand its workers to UID ${owner.uid}, and cannot without ${rootLacksList}.
@@ -88,8 +88,8 @@ spec:
 
     - name: root-forbidden
       action: deny
-      when: judged && security.?runAsUser == optional.of(0) && security.runAsNonRoot
-      field: 'setOnContainer ? container.securityContext.runAsUser : podSpec.securityContext.runAsUser'
+      when: judged && asRoot && security.runAsNonRoot
+      field: uidField
       value: ${safeUid}
       message: runAsUser is 0, which runAsNonRoot forbids. ${controller.title} keeps its files under UID ${owner.uid}.
       symptom: CreateContainerConfigError, "container's runAsUser breaks non-root policy"

@@ -10,7 +10,7 @@ spec:
     with "ingress-nginx requires Kubernetes v1.19.0 or higher"; or 503 from every backend
   consequence: could not serve this cluster
   kinds: [Workload]
-  imports: [controllers, images, releases]
+  imports: [controllers, releases]
   for:
     controller: controllers.containers(object)
   let:
@@ -18,13 +18,13 @@ spec:
     limit: releases.incompatibility(controller.version)
     suited: forVersion(cluster.version, releases.controllerForKubernetes).value()
     cause: limit.value().cause
-    newest: >-
-      suited == images.lastControllerRelease || !inVersions(cluster.version, '1.21..') ? ''
-      : ' ' + images.lastControllerRelease
-        + ' has more security fixes, but upstream did not test it on this Kubernetes.'
+    last: releases.lastControllerRelease
+    aboutLast: >-
+      suited == last || !inVersions(cluster.version, '1.21..') ? ''
+      : ' ' + last + ' has more security fixes, but upstream did not test it on this Kubernetes.'
     remedy: >-
       'Install controller ' + suited
-      + " with that release's own manifests or chart, since its RBAC and flags differ too." + newest
+      + " with that release's own manifests or chart, since its RBAC and flags differ too." + aboutLast
   when: limit.hasValue() && !controllers.mayServeAnotherCluster(controller)
   doubt: ${controllers.otherClusterDoubt(controller)}
   rules:

@@ -9,7 +9,7 @@ spec:
     Vendors' builds may carry backported fixes, so they are not judged by version.
   symptom: Nothing, until it is exploited
   kinds: [Workload]
-  imports: [controllers, images, releases]
+  imports: [controllers, releases]
   for:
     controller: controllers.containers(object)
   let:
@@ -29,28 +29,26 @@ spec:
         ${controller.title} with --validating-webhook has CVE-2025-1974 (CVSS 9.8): whatever can reach that port can run
         code in the controller and read the Secrets that it can.
       fix: >-
-        Upgrade to ${images.lastControllerRelease} (on Kubernetes 1.21 or later), or at least to ${firstFixed}. Until
+        Upgrade to ${releases.lastControllerRelease} (on Kubernetes 1.21 or later), or at least to ${firstFixed}. Until
         then, remove --validating-webhook and its ValidatingWebhookConfiguration (chart value
         controller.admissionWebhooks.enabled=false).
 
     - name: known-cves
       action: note
       let:
-        open: >-
-          releases.controllerAdvisories.filter(a,
-            inVersions(controller.version, a.affects) && !(has(a.unlessFlag) && controller.flags[a.unlessFlag]))
-            .map(a, a.id)
-        cves: open.join(', ')
+        affecting: releases.controllerAdvisories.filter(a, inVersions(controller.version, a.affects))
+        open: affecting.filter(a, !(has(a.unlessFlag) && controller.flags[?a.unlessFlag] == optional.of(true)))
+        cves: open.map(a, a.id).join(', ')
       when: judged && size(open) > 0
       field: container.image
       message: ${controller.title} lacks the fixes for ${cves}.
-      fix: Upgrade to 1.13.9, 1.14.5 or ${images.lastControllerRelease}.
+      fix: Upgrade to 1.13.9, 1.14.5 or ${releases.lastControllerRelease}.
 
     - name: retired
       action: note
       when: controller.family == 'upstream'
       field: container.image
       message: >-
-        ingress-nginx was retired in March 2026. Its images stay available, but ${images.lastControllerRelease} is the
+        ingress-nginx was retired in March 2026. Its images stay available, but ${releases.lastControllerRelease} is the
         last release and new vulnerabilities will not be fixed.
       fix: Plan a move to a maintained Ingress controller or to the Gateway API.

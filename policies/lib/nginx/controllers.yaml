@@ -4,10 +4,11 @@ metadata:
   name: controllers
 spec:
   summary: How an ingress-nginx controller is recognised, and which ones the cluster has.
-  imports: [command-lines, flag-names, flag-values, images, pods]
+  imports: [command-lines, flag-names, flag-values, images, meta, pods]
   exports: [all, containers, controllerProgram, inSight, mayServeAnotherCluster, otherClusterDoubt, summary, title]
 
   data:
+    # The path of the controller's program in its image.
     controllerProgram: /nginx-ingress-controller
     # Programs that start the next word as it is, and their options.
     launcherWords: [dumb-init, tini, tini-static, catatonit, authbind, --, -g, -s, --single-child, --deep]
@@ -16,11 +17,16 @@ spec:
     # What stands before a word where a shell expects a command, rather than an operand.
     commandStartPattern: (^|[\n;&|(]|\b(exec|then|else|do|dumb-init|tini|authbind)(\s+-\S*)*\s|\b[A-Z_]+=\S*\s)\s*
 
+  checks:
+    launcherWords: "value.matches('^[^/ ]+$') ? '' : 'Write one option, or the name of a program without its folder.'"
+
   let:
-    # Those in sight: never unknown, so it proves only what one controller proves.
+    # The summaries of the controllers seen so far. Others may exist, so use this to show that one serves an Ingress,
+    # never that none does.
     inSight: cluster.seen('all')
 
   functions:
+    # A controller's summary as a message names it, such as `controller edge/main (1.12.1)`.
     title:
       args: [controller]
       return: >-
@@ -28,15 +34,18 @@ spec:
         : 'controller ' + controller.namespace + '/' + controller.name
         + (controller.version == '' ? '' : ' (' + controller.version + ')')
 
-    # Every pod of the cluster passes through this filter, so it is kept to a few string tests.
+    # Every pod of the cluster passes through this filter, so its few tests are written out in place.
     lookalikes:
       args: [object]
       return: >-
         pods.containers(object)
-          .filter(c, c.?image.orValue('').contains('ingress') || has(c.args) && controllerProgram in c.args
-            || has(c.command) && controllerProgram in c.command).map(c, describe(object, c))
+          .filter(c,
+            has(c.image) && (c.image.contains('ingress') || forImage(c.image, images.controllerRepositories).hasValue())
+            || has(c.args) && controllerProgram in c.args || has(c.command) && controllerProgram in c.command)
+          .map(c, describe(object, c))
 
-    # The containers of this workload that run the controller. Every controller-* policy loops over these.
+    # The containers of a workload that run the controller, each as {container, family, version, published, title,
+    # start, arguments, flags, flagsKnown, boundPorts} and a few more.
     containers:
       args: [object]
       return: lookalikes(object).filter(c, c.start in ['direct', 'script'])
@@ -47,9 +56,9 @@ spec:
       args: [object, container]
       let:
         image: images.describe(container.?image.orValue(''))
-        words: commandLine(container, object.metadata.?namespace.orValue(''))
+        words: commandLine(container, meta.namespaceOf(object))
         program: >-
-          words.filter(w, w.text.startsWith('/') && w.text.endsWith(controllerProgram) && !w.text.contains(' ')).first()
+          words.findFirst(w, w.text.startsWith('/') && w.text.endsWith(controllerProgram) && !w.text.contains(' '))
         programPosition: program.optMap(w, w.position).orValue(-1)
         # Single dashes on an image of no known family point to F5's controller.
         leftToEntrypoint: >-
@@ -59,11 +68,13 @@ spec:
         ownStart: >-
           program.hasValue() && (image.named || programPosition == 0 || program.value().text == controllerProgram)
           ? startAt(words, programPosition) : ''
+        onlyPrints: words.exists(w, w.text in ['--version', '--help'])
+        inScript: image.named && words.exists(w, w.position != programPosition && startsInScript(w.text))
         start: >-
-          words.exists(w, w.text in ['--version', '--help']) ? 'none'
+          onlyPrints ? 'none'
           : ownStart != '' ? ownStart
           : leftToEntrypoint && !program.hasValue() ? 'direct'
-          : image.named && words.exists(w, w.position != programPosition && startsInScript(w.text)) ? 'script'
+          : inScript ? 'script'
           : image.family != 'other' ? 'custom'
           : 'none'
         arguments: >-
@@ -80,31 +91,33 @@ spec:
         start: start
         namesProgram: program.hasValue()
         arguments: arguments
-        flagsKnown: >-
-          start == 'direct'
-          && arguments.all(a,
-            a.resolved || a.name in flagNames.controllerFlags && !(a.name in flagValues.controllerFlagDefaults))
+        flagsKnown: start == 'direct' && arguments.all(a, a.resolved || isUnread(a.name))
         flags: >-
-          flagValues.controllerFlagDefaults.transformMap(name, _,
-            flagValues.flagSetting(arguments, name, image.version))
+          flagValues.controllerFlagDefaults
+            .transformMap(name, _, flagValues.flagSetting(arguments, name, image.version))
         boundPorts: "start == 'direct' ? flagValues.portsBoundBy(arguments, image.version) : []"
 
-    # What other objects' policies need to know of a controller.
+    # Whether a flag exists, and no policy reads its value.
+    isUnread:
+      args: [name]
+      return: name in flagNames.controllerFlags && !(name in flagValues.controllerFlagDefaults)
+
+    # What the policies of other kinds need to know of one of a workload's `containers`. This is what `all` keeps.
     summary:
       args: [object, controller]
+      let:
+        declaredOnHost: pods.ports(object).filter(p, p.protocol == 'TCP' && p.hostPort != 0).map(p, p.hostPort)
       return:
         kind: object.kind
-        namespace: object.metadata.?namespace.orValue('')
-        name: object.metadata.?name.orValue('')
+        namespace: meta.namespaceOf(object)
+        name: meta.name(object)
         image: controller.container.?image.orValue('')
         family: controller.family
         version: controller.version
         stopped: pods.replicas(object) == 0
         labels: pods.labels(object)
         hostNetwork: pods.onHostNetwork(object)
-        hostPorts: >-
-          (pods.ports(object).map(p, p.protocol == 'TCP' && p.hostPort != 0, p.hostPort)
-            + (pods.onHostNetwork(object) ? controller.boundPorts : [])).distinct()
+        hostPorts: '(declaredOnHost + (pods.onHostNetwork(object) ? controller.boundPorts : [])).distinct()'
         ports: pods.ports(object)
         boundPorts: controller.boundPorts
         dnsPolicy: podSpecOf(object).?dnsPolicy.orValue('ClusterFirst')
@@ -132,21 +145,24 @@ spec:
         text.matches(commandStartPattern + r'\S*' + controllerProgram + r'(["\s;]|$)')
         && !text.matches(controllerProgram + r'\s+--(version|help)')
 
-    # Its kubeconfig may name any cluster, so this one's version and objects say nothing about it.
+    # Whether one of `containers` has a kubeconfig. That may name any cluster, so this one's version and objects say
+    # nothing about it.
     mayServeAnotherCluster:
       args: [controller]
       return: commandLines.mentionsFlag(controller.container, 'kubeconfig')
 
-    # An address of its own for the API server usually is this cluster's.
+    # The doubt of a rule about this cluster, where one of `containers` is given an address for the API server; else ''.
     otherClusterDoubt:
       args: [controller]
-      return: >-
-        commandLines.mentionsFlag(controller.container, 'apiserver-host')
+      let:
+        hasOwnAddress: >-
+          commandLines.mentionsFlag(controller.container, 'apiserver-host')
           || controller.container.?env.orValue([]).exists(e, e.name == 'KUBERNETES_SERVICE_HOST')
-          ? "That holds if the API server that it is pointed to is this cluster's."
-        : ''
+      return: >-
+        hasOwnAddress ? "That holds if the API server that it is pointed to is this cluster's." : ''
 
   indexes:
+    # The summary of every controller, once for each workload.
     all:
       kinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController, Pod]
       let:

@@ -4,7 +4,8 @@ metadata:
   name: digests
 spec:
   summary: Which release of ingress-nginx an image digest stands for.
-  exports: [controllerDigests, isChroot, releaseOf, start]
+  imports: [releases]
+  exports: [differsFrom, isChroot, releaseOf]
 
   data:
     # The first 16 digits of each release's multi-platform digest, then those of its chroot image, as upstream's
@@ -106,19 +107,32 @@ spec:
       1.15.0: ['4eea9a4cc2cb6ddc', '8f3634837abc5c73']
       1.15.1: ['594ceea76b01c592', 'af31d00c9d82c612']
 
+  checks:
+    controllerDigests: >-
+      releases.releaseProblem(key) != '' ? releases.releaseProblem(key)
+      : value.all(digits, type(digits) == string && digits.matches('^[0-9a-f]{16}$')) ? ''
+      : 'Write the first 16 digits after sha256:, in quotes.'
+
   functions:
-    # The runtime pulls by digest, so this outranks the tag. '' if the digest is not in the table.
+    # The release that has a digest; '' if the digest is not in the table. The runtime pulls by digest, so this
+    # outranks the tag.
     releaseOf:
       args: [digest]
       let:
-        start: start(digest)
+        digits: firstDigits(digest)
       return: >-
-        start == '' ? '' : controllerDigests.filter(release, start in controllerDigests[release])[?0].orValue('')
+        digits == '' ? '' : controllerDigests.findFirst(release, digits in controllerDigests[release]).orValue('')
 
+    # Whether a digest is that of a release's chroot image.
     isChroot:
       args: [digest]
-      return: controllerDigests[?releaseOf(digest)][?1] == optional.of(start(digest))
+      return: controllerDigests[?releaseOf(digest)][?1] == optional.of(firstDigits(digest))
 
-    start:
+    # Whether a digest is known not to be that of a release. False for no digest, and for a release published without.
+    differsFrom:
+      args: [digest, release]
+      return: firstDigits(digest) != '' && release in controllerDigests && releaseOf(digest) != release
+
+    firstDigits:
       args: [digest]
       return: "digest.startsWith('sha256:') && size(digest) >= 23 ? digest.substring(7, 23) : ''"

@@ -17,6 +17,7 @@ spec:
       leader-election-lock-name: election-id
       nginx-configmaps: configmap
       report-ingress-status: update-status
+    # Each type of flag in words, with an example of a value.
     flagTypeExamples:
       bool: { what: true or false, example: 'true' }
       duration: { what: a duration with its unit, example: 30s }
@@ -26,22 +27,29 @@ spec:
       ip: { what: an IP address, example: 127.0.0.1 }
       string: { what: a value, example: VALUE }
 
+  checks:
+    f5FlagCounterparts: flagNames.nameProblem(value)
+    flagTypeExamples: "has(value.what) && has(value.example) ? '' : 'It needs what and example.'"
+
   functions:
+    # Whether an argument of parseFlags is a --flag that a release does not have.
     isUnknown:
       args: [argument, version]
       return: >-
         argument.form == 'long' && (argument.resolved || !argument.name.contains('$('))
         && !flagNames.hasFlag(argument.name, version)
 
+    # The flag that a name was probably meant for, as an optional. It may be one of another release.
     intended:
       args: [name, version]
       let:
         available: flagNames.controllerFlags.filter(flag, flagNames.hasFlag(flag, version))
-      return: >-
-        flagNames.presentFlagName(name, version).hasValue() ? flagNames.presentFlagName(name, version)
-        : name in flagNames.controllerFlags ? optional.of(name)
-        : f5FlagCounterparts[?name].or(nearest(name.split(' ')[0], available))
+        closest: >-
+          name in flagNames.controllerFlags ? optional.of(name)
+          : f5FlagCounterparts[?name].or(nearest(name.split(' ')[0], available))
+      return: flagNames.presentFlagName(name, version).or(closest)
 
+    # A sentence, after a space, that says which releases or which product have a flag; '' if none is known to.
     history:
       args: [name]
       let:
@@ -52,28 +60,32 @@ spec:
         : bounds[1] == '' ? ' It came in ' + bounds[0] + '.'
         : ' It was in ' + bounds[0] + ' to ' + bounds[1] + '.'
 
+    # The fix for an argument whose flag a release does not have, or that has a single dash.
     forName:
       args: [argument, version]
       let:
         written: "(argument.form == 'long' ? '--' : '-') + argument.name"
-        intended: intended(argument.name, version).orValue('')
-        rest: argument.text.substring(argument.text.indexOf(' ')).trim()
-        versions: flagNames.controllerFlags[?intended].?versions.orValue('')
+        meant: intended(argument.name, version).orValue('')
+        versions: flagNames.controllerFlags[?meant].?versions.orValue('')
         orUpgrade: "versions.endsWith('..') ? ', or use controller ' + versions.split('..')[0] + ' or later' : ''"
+        afterSpace: argument.text.substring(argument.text.indexOf(' ')).trim()
+        split: >-
+          afterSpace.startsWith('-') ? 'Make each flag an element of its own' : 'Write --' + meant + '=' + afterSpace
       return: >-
-        !flagNames.hasFlag(intended, version) ? 'Remove ' + written + orUpgrade + '.'
-        : !argument.name.contains(' ') ? 'Change ' + written + ' to --' + intended + '.'
-        : (rest.startsWith('-') ? 'Make each flag an element of its own' : 'Write --' + intended + '=' + rest)
-          + ': a space does not split an element of args.'
+        !flagNames.hasFlag(meant, version) ? 'Remove ' + written + orUpgrade + '.'
+        : argument.name.contains(' ') ? split + ': a space does not split an element of args.'
+        : 'Change ' + written + ' to --' + meant + '.'
 
-    # The value that was meant, if the one given only has quotes, a unit too many or none; else an example.
+    # The fix for an argument with an invalid value: the value that was meant, if it only has quotes, a unit too many or
+    # none; else an example.
     forValue:
       args: [argument]
       let:
-        kind: flagNames.controllerFlags[argument.name].type
+        kind: flagNames.typeOf(argument.name)
         bare: argument.value.replace('"', '').replace("'", '').trim()
+        isOn: "!(bare.lowerAscii() in ['false', 'no', 'off'])"
         meant: >-
-          kind == 'bool' ? (bare.lowerAscii() in ['false', 'no', 'off'] ? 'false' : 'true')
+          kind == 'bool' ? string(isOn)
           : kind == 'int' ? bare.find('^[0-9]+s?$').replace('s', '')
           : kind == 'duration' && bare.matches('^[0-9]+$') ? bare + 's'
           : bare != argument.value ? bare : ''

@@ -4,10 +4,12 @@ metadata:
   name: flag-names
 spec:
   summary: The command-line flags of ingress-nginx, from 0.9.0 to 1.15.1.
-  exports: [controllerFlags, hasFlag, presentFlagName, underPresentName]
+  imports: [releases]
+  exports: [controllerFlags, hasFlag, nameProblem, presentFlagName, typeOf, underPresentName]
 
   data:
-    # A flag without `versions` is in every release. In `perhapsIn`, the image may differ from the tagged source.
+    # The controller's flags, as {type, versions, perhapsIn}. One without `versions` is in every release; in the release
+    # `perhapsIn`, the image may differ from the tagged source.
     controllerFlags:
       annotations-prefix: { type: string }
       apiserver-host: { type: string }
@@ -103,27 +105,51 @@ spec:
       stderrthreshold: { type: string }
       v: { type: int }
       vmodule: { type: string }
+    # The names that one flag has had.
     flagNameHistories:
       - [nginx-configmap, configmap]
       - [ssl-passtrough-proxy-port, ssl-passthrough-proxy-port]
 
+  checks:
+    controllerFlags: >-
+      key.startsWith('-') ? 'Write the name without its dashes.'
+      : value.?type.orValue('') in flagTypes ? releases.rangeProblem([?value.?versions, ?value.?perhapsIn])
+      : 'Its type must be one of ' + flagTypes.join(', ') + '.'
+    flagNameHistories: "value.exists(name, name in controllerFlags) ? '' : 'None of these is in controllerFlags.'"
+
+  let:
+    flagTypes: "['bool', 'duration', 'float', 'floats', 'int', 'ip', 'string']"
+
   functions:
-    # With the version unknown, any release's flag passes.
+    # The type of a flag's value, such as bool or string; '' for a flag that no release has.
+    typeOf:
+      args: [name]
+      return: controllerFlags[?name].?type.orValue('')
+
+    # For `checks`: a sentence if no release has a flag of this name, or ''.
+    nameProblem:
+      args: [name]
+      let:
+        hint: didYouMean(name, controllerFlags.map(flag, flag))
+      return: "name in controllerFlags ? '' : 'The table controllerFlags has no flag ' + name + '.' + hint"
+
+    # Whether a release has a flag. With the version unknown, any release's flag passes.
     hasFlag:
       args: [name, version]
-      return: >-
-        name in controllerFlags
-        && (version == '' || !has(controllerFlags[name].versions) || inVersions(version, controllerFlags[name].versions)
-          || controllerFlags[name].?perhapsIn == optional.of(version))
+      let:
+        flag: controllerFlags[name]
+        isInRelease: inVersions(version, flag.versions) || flag.?perhapsIn == optional.of(version)
+      return: name in controllerFlags && (version == '' || !has(flag.versions) || isInRelease)
 
-    # What a release calls a flag that it knows under another name. An unknown release may be older than the tables.
+    # What a release calls a flag that it knows under another name, as an optional. An unknown release gives none, since
+    # it may be older than the tables.
     presentFlagName:
       args: [name, version]
       return: >-
         flagNameHistories.filter(names, name in names && version != '').flatten()
-          .filter(other, other != name && hasFlag(other, version)).first()
+          .findFirst(other, other != name && hasFlag(other, version))
 
-    # The argument as it is written, with that name.
+    # An argument as it is written in its container, but with the flag's presentFlagName; an optional.
     underPresentName:
       args: [container, argument, version]
       return: >-

@@ -4,11 +4,11 @@ metadata:
   name: flag-values
 spec:
   summary: The settings and ports that follow from a controller's arguments.
-  imports: [command-lines, flag-names]
-  exports: [controllerFlagDefaults, controllerPortFlags, flagSetting, portsBoundBy]
+  imports: [command-lines, flag-names, releases]
+  exports: [controllerFlagDefaults, controllerPortFlags, flagSetting, portsBoundBy, portsOf]
 
   data:
-    # The flags that policies read, which are all that the `controllers` index keeps.
+    # The defaults of the flags that policies read. These flags are all that `controllers.all` keeps.
     controllerFlagDefaults:
       annotations-prefix: nginx.ingress.kubernetes.io
       configmap: ''
@@ -39,7 +39,7 @@ spec:
     earlierControllerFlagDefaults:
       deep-inspect: { 0.9.0..1.1.3: false }
       enable-annotation-validation: { 0.9.0..1.11.8: false }
-    # TCP ports that the controller binds, whether or not the pod declares them.
+    # The flags for the TCP ports that the controller binds, whether or not the pod declares them.
     controllerPortFlags:
       - { flag: http-port, default: '80' }
       - { flag: https-port, default: '443' }
@@ -52,7 +52,18 @@ spec:
       - { flag: profiler-port, default: '10245', versions: 0.26.1.. }
       - { flag: stream-port, default: '10247', versions: 0.26.1.. }
 
+  checks:
+    controllerFlagDefaults: defaultProblem(key, value)
+    earlierControllerFlagDefaults: >-
+      value.transformList(range, earlier, [releases.keyProblem(range, value), defaultProblem(key, earlier)]).flatten()
+        .findFirst(problem, problem != '').orValue('')
+    controllerPortFlags: >-
+      !has(value.flag) || type(value.?default.orValue(0)) != string ? 'It needs a flag, and a default in quotes.'
+      : flagNames.nameProblem(value.flag) != '' ? flagNames.nameProblem(value.flag)
+      : releases.rangeProblem([?value.?versions])
+
   functions:
+    # The value that a flag of controllerFlagDefaults has in a release, given the arguments: a bool or a string.
     flagSetting:
       args: [arguments, name, version]
       let:
@@ -60,12 +71,28 @@ spec:
         earlier: forVersion(version, earlierControllerFlagDefaults[?name].orValue({}))
       return: >-
         !given.hasValue() ? earlier.orValue(controllerFlagDefaults[name])
-        : flagNames.controllerFlags[name].type == 'bool' ? dyn(given.value().value == 'true')
+        : flagNames.typeOf(name) == 'bool' ? dyn(given.value().value == 'true')
         : dyn(given.value().value)
 
+    # The TCP ports that a release binds, given the arguments. A port that two flags claim is there twice.
     portsBoundBy:
       args: [arguments, version]
+      let:
+        ofRelease: controllerPortFlags.filter(row, !has(row.versions) || inVersions(version, row.versions))
+        inUse: >-
+          ofRelease.filter(row, !has(row.onlyWith) || commandLines.flagText(arguments, row.onlyWith, 'false') == 'true')
+      return: inUse.map(row, portsOf(arguments, row)).flatten()
+
+    # The port that the arguments give to a row of controllerPortFlags, as a list of one or none.
+    portsOf:
+      args: [arguments, row]
+      return: commandLines.portIn(commandLines.flagText(arguments, row.flag, row.default))
+
+    defaultProblem:
+      args: [name, default]
+      let:
+        isSwitch: flagNames.typeOf(name) == 'bool'
       return: >-
-        controllerPortFlags.filter(p, !has(p.versions) || inVersions(version, p.versions))
-          .filter(p, !has(p.onlyWith) || commandLines.flagText(arguments, p.onlyWith, 'false') == 'true')
-          .map(p, commandLines.portIn(commandLines.flagText(arguments, p.flag, p.default))).flatten()
+        flagNames.nameProblem(name) != '' ? flagNames.nameProblem(name)
+        : type(default) == (isSwitch ? bool : string) ? ''
+        : isSwitch ? 'Its default must be true or false.' : 'Write its default in quotes.'

@@ -4,6 +4,7 @@ import { EvaluationError, Optional, type Value } from '../../cel/values.js'
 import { commandLine, type Word } from '../../kube/command-line.js'
 import { declaredPorts, mentionedPorts } from '../../kube/container-ports.js'
 import { parseFlags } from '../../kube/flags.js'
+import { entryForImage } from '../../kube/image-table.js'
 import { parseImage } from '../../kube/image.js'
 import {
   child,
@@ -22,6 +23,8 @@ import type { Builtin } from './builtin.js'
 
 // Reading one argument, variable, port or mount takes about as long as this many steps.
 const STEPS_PER_ITEM = 10
+// Text is searched and hashed by native code.
+const CHARACTERS_PER_STEP = 16
 
 const wordFields = {
   text: string,
@@ -81,6 +84,22 @@ export const containerBuiltins: readonly Builtin[] = [
       const [reference] = args as [string]
       spend(meter, reference.length)
       return { ...parseImage(reference) }
+    },
+  },
+  {
+    name: 'forImage',
+    usage: 'forImage(reference, table) -> optional',
+    summary:
+      "The entry for an image in a map whose keys are endings of a repository's path, such as `/team/app`. The " +
+      'longest ending wins; registry, tag and digest do not count.',
+    parameters: [string, mapOf(dyn)],
+    returns: optionalOf(dyn),
+    run(args, meter) {
+      const [reference, table] = args as [string, JsonObject]
+      // Each slash starts an ending to look up.
+      spend(meter, reference.split('/').length * Math.ceil(reference.length / CHARACTERS_PER_STEP))
+      const entry = entryForImage(reference, table)
+      return entry === undefined ? Optional.none : new Optional(entry)
     },
   },
   {
