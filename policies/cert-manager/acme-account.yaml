@@ -29,6 +29,7 @@ spec:
       message: ${server} speaks ACME v1, which Let's Encrypt has switched off and cert-manager does not support.
       symptom: '"Your ACME server URL is set to a v1 endpoint"'
       fix: 'Write "server: ${currentServer}".'
+
     - name: wrong-server
       action: warn
       let:
@@ -41,6 +42,7 @@ spec:
       message: ${server} is not the address of Let's Encrypt's directory.
       symptom: The issuer never becomes Ready, with "Failed to register ACME account"
       fix: 'Write "server: ${meant}".'
+
     - name: refused-email
       action: warn
       when: server.contains('.api.letsencrypt.org/') && email != '' && objection != ''
@@ -50,6 +52,7 @@ spec:
         The issuer never becomes Ready: "Failed to register ACME account" with
         "urn:ietf:params:acme:error:invalidContact" or "contact email has forbidden domain"
       fix: Use an address of your own, or remove email; it is optional.
+
     - name: no-solvers
       action: warn
       let:

@@ -13,8 +13,8 @@ spec:
   kinds: [Issuer, ClusterIssuer, Ingress, Certificate]
   # prettier-ignore
   imports:
-    [acme, annotations, caps, cert-manager, certificates, challenges, config, controllers, ingress, issuers, meta,
-     neighbours, nginx, prefixes, redirects, regex-mode, serving]
+    [acme, annotations, cert-manager, certificates, challenges, config, controllers, ingress, issuers, meta, nginx,
+     redirects, regex-mode, serving]
   let:
     ingressSolvers: acme.ingressSolvers(object)
     nginxPrefix: annotations.prefix(object)
@@ -23,24 +23,24 @@ spec:
     sharesIngress: >-
       ingressSolvers.exists(solver,
         acme.editsInPlace(object) || solver.http01.ingress.?name.orValue('') == meta.name(object))
-    refusing: >-
-      (solverControllers + (object.kind == 'Ingress' && sharesIngress ? serving.controllersOf(object) : []))
-        .filter(c, config.refusesDotsInPaths(c))
-    sendsExactPaths: certManager.installed.?sendsExactPaths.orValue(false)
-    cautious: solverControllers.filter(c, config.riskOf('whitelist-source-range', c) > config.riskLevelOf(c))
+    challengeLength: acme.sampleChallengePath.size()
+    # Where the object chooses its solver.
+    choice: >-
+      issuers.isIssuer(object) ? object.spec.acme.solvers
+      : object.kind == 'Certificate' ? object.spec.issuerRef
+      : object.metadata.annotations[certificates.requestKey(object)]
   when: issuers.isIssuer(object) || issuers.wantsBuiltIn(object) || ingress.unusualPaths(object).size() > 0
   rules:
     - name: exact-path-refused
       action: warn
       let:
-        controller: controllers.title(refusing[0])
-      when: >-
-        ingressSolvers.size() > 0 && controllers.inSight.exists(c, config.refusesDotsInPaths(c)) && sendsExactPaths
-        && refusing.size() > 0
-      field: >-
-        issuers.isIssuer(object) ? object.spec.acme.solvers
-        : object.kind == 'Certificate' ? object.spec.issuerRef
-        : object.metadata.annotations[certificates.requestKey(object)]
+        sendsExactPaths: certManager.installed.?sendsExactPaths.orValue(false)
+        someRefuse: controllers.inSight.exists(c, config.refusesDotsInPaths(c))
+        ownControllers: "object.kind == 'Ingress' && sharesIngress ? serving.controllersOf(object) : []"
+        refusing: (solverControllers + ownControllers).findFirst(c, config.refusesDotsInPaths(c))
+        controller: controllers.title(refusing.value())
+      when: ingressSolvers.size() > 0 && someRefuse && sendsExactPaths && refusing.hasValue()
+      field: choice
       message: >-
         cert-manager ${certManager.version} answers challenges at an Exact path, and the webhook of ${controller}
         refuses the dot in /.well-known there.
@@ -48,76 +48,63 @@ spec:
         "Error presenting challenge" with "path /.well-known/acme-challenge/... cannot be used with pathType Exact"
       fix: >-
         Upgrade ingress-nginx to 1.12.6, 1.13.2 or later, or set strict-validate-path-type: "false" in its ConfigMap.
+
     - name: risk-level-too-low
       action: warn
       let:
-        controller: controllers.title(cautious[0])
-        refuser: cautious[0]
-      when: >-
-        ingressSolvers.size() > 0 && controllers.inSight.exists(c, config.setting(c, 'annotations-risk-level') != '')
-        && cautious.size() > 0
-      field: >-
-        issuers.isIssuer(object) ? object.spec.acme.solvers
-        : object.kind == 'Certificate' ? object.spec.issuerRef
-        : object.metadata.annotations[certificates.requestKey(object)]
+        someSetLevel: controllers.inSight.exists(c, config.setting(c, 'annotations-risk-level') != '')
+        cautious: solverControllers.findFirst(c, config.riskOf('whitelist-source-range', c) > config.riskLevelOf(c))
+        controller: controllers.title(cautious.value())
+        configMap: cautious.value().configMap
+      when: ingressSolvers.size() > 0 && someSetLevel && cautious.hasValue()
+      field: choice
       message: >-
         The Ingress that answers a challenge has whitelist-source-range, which ${controller} refuses at
         annotations-risk-level Low.
-      fix: 'Set "annotations-risk-level: Medium" in ConfigMap ${refuser.configMap}.'
+      fix: 'Set "annotations-risk-level: Medium" in ConfigMap ${configMap}.'
+
     - name: shadowed
       action: warn
       kinds: [Ingress]
       for:
-        location: ingress.unusualPaths(object).filter(location, location.path.size() >= acme.sampleChallengePath.size())
+        location: ingress.unusualPaths(object).filter(location, location.path.size() >= challengeLength)
       let:
         length: location.path.size()
-        challengeLength: acme.sampleChallengePath.size()
+        isPattern: regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0
+        isChallenged: >-
+          certificates.lists(object, location.host) && ingressSolvers.size() > 0
+          || challenges.isProvedOverHttp(location.host)
       when: >-
-        nginx.serves(object)
-        && (regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0)
-        && regexMode.shadows(location.path, acme.sampleChallengePath)
-        && ((location.host in certificates.names(object) && ingressSolvers.size() > 0)
-          || challenges.isProvedOverHttp(location.host))
+        nginx.serves(object) && isPattern && regexMode.shadows(location.path, acme.sampleChallengePath) && isChallenged
       field: location.entry.path
       message: >-
         This path matches /.well-known/acme-challenge/ too, and at ${length} characters nginx tries it before the
         challenge's ${challengeLength}.
       fix: Shorten it, split it into several paths, or put (?!\.well-known/) after its first slash.
+
     - name: shadowed-by-neighbour
       action: warn
       kinds: [Ingress, Certificate]
       for:
         names: 'ingressSolvers.size() > 0 ? certificates.nameLists(object) : []'
-        name: names.filter(name, cluster.seen('neighbours.openEndedByHost', name).size() > 0)
+        name: names
       let:
-        winners: >-
-          regexMode.pathsOn(name, caps.firstFew(cluster.seen('neighbours.openEndedByHost', name))
-              .filter(n, serving.controllersFor(n.route).size() > 0))
-            .filter(q, regexMode.shadows(q.path, acme.sampleChallengePath))
-        winner: winners[0]
-        challengeLength: acme.sampleChallengePath.size()
-      when: >-
-        winners.size() > 0 && acme.solverFor(acme.solvers(object), name, meta.labels(object)).?http01.ingress.hasValue()
+        shadowing: challenges.shadowingPath(name)
+        winner: shadowing.value()
+        solver: acmeSolverFor(acme.solvers(object), name, meta.labels(object))
+      when: shadowing.hasValue() && solver.?http01.ingress.hasValue()
       field: name
       message: >-
         A path of Ingress ${winner.id} will take the challenge for ${name}: it matches /.well-known/acme-challenge/ too,
         and nginx tries the longer path first.
       fix: Shorten ${winner.path} to under ${challengeLength} characters, or use a dns01 solver.
+
     - name: inherits-annotations
       action: warn
       kinds: [Ingress]
       let:
-        # Authentication and HTTPS redirects are not among these: the controller spares the challenge path.
-        harmful: >-
-          annotations.names(object)
-            .filter(name, (name == 'rewrite-target' && annotations.value(object, name) != ''
-              && !annotations.value(object, name).matches('^[$](request_)?uri$'))
-              || (name in ['permanent-redirect', 'temporal-redirect'] && annotations.value(object, name) != '')
-              || (name == 'configuration-snippet' && redirects.answersEveryRequest(annotations.value(object, name)))
-              || (name in ['whitelist-source-range', 'allowlist-source-range']
-                && prefixes.restrictsSources(object, nginxPrefix + name))
-              || (name == 'backend-protocol'
-                && annotations.value(object, name).upperAscii() in ['HTTPS', 'GRPC', 'GRPCS', 'FCGI']))
+        # Authentication and HTTPS redirects do no harm: the controller spares the challenge path.
+        harmful: annotations.names(object).filter(name, challenges.isHarmedBy(object, name))
         names: harmful.join(' and ')
         advice: >-
           acme.editsInPlace(object) ? 'Remove ' + acme.editInPlaceKey
@@ -131,13 +118,14 @@ spec:
         The Challenge stays pending: "wrong status code" 301, 403, 404 or 502, or "did not get expected response when
         querying endpoint"
       fix: ${advice}, so that the solver gets an Ingress of its own.
+
     - name: answered-by-snippet
       action: warn
       kinds: [Ingress]
-      when: >-
-        'server-snippet' in annotations.names(object) && ingressSolvers.size() > 0
-        && ingress.namedHosts(object).exists(host, host in certificates.names(object))
-        && redirects.answersEveryRequest(annotations.value(object, 'server-snippet'))
+      let:
+        answersAll: redirects.answersEveryRequest(annotations.value(object, 'server-snippet'))
+        isCertified: ingress.namedHosts(object).exists(host, certificates.lists(object, host))
+      when: "'server-snippet' in annotations.names(object) && ingressSolvers.size() > 0 && isCertified && answersAll"
       field: object.metadata.annotations[nginxPrefix + 'server-snippet']
       message: >-
         server-snippet answers every request for the host before nginx picks a path, so the challenge never reaches

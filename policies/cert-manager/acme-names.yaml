@@ -8,7 +8,8 @@ spec:
   kinds: [Ingress, Certificate]
   imports: [acme, certificates, issuers, lets-encrypt, meta, wording]
   let:
-    issuerTitle: issuers.title(object)
+    issuerTitle: issuers.wantedTitle(object)
+    unprovable: setOf(acme.unprovableNames(object))
     commonName: >-
       object.kind == 'Certificate' ? object.?spec.commonName.orValue('')
       : meta.annotations(object)[?'cert-manager.io/common-name'].orValue('')
@@ -19,15 +20,16 @@ spec:
       action: warn
       for:
         names: certificates.nameLists(object)
-        name: names.filter(name, name.startsWith('*.') && name in acme.unprovableNames(object))
+        name: names.filter(name, name.startsWith('*.') && name in unprovable)
       field: name
       message: The wildcard ${name} can be proved only by DNS-01, and ${issuerTitle} has no dns01 solver for it.
       fix: Replace ${name} with a list of its hosts, or add a dns01 solver for its zone to ${issuerTitle}.
+
     - name: no-solver
       action: warn
       for:
         names: certificates.nameLists(object)
-        name: names.filter(name, !name.startsWith('*.') && name in acme.unprovableNames(object))
+        name: names.filter(name, !name.startsWith('*.') && name in unprovable)
       let:
         which: "acme.solvers(object).size() == 0 ? 'at all, so it cannot prove' : 'whose selector fits'"
       field: name
@@ -35,6 +37,7 @@ spec:
       fix: >-
         Add a solver without a selector, or put the name's zone in a selector's dnsZones. dnsNames are compared exactly,
         not as patterns.
+
     - name: refused-name
       action: warn
       for:
@@ -50,13 +53,13 @@ spec:
         (TLD)", "Domain name needs at least one dot", "Domain name is an ICANN TLD" or "forbidden by policy"; or "no
         valid A records found"
       fix: Use a public name that you own. For private names, use a CA issuer.
+
     - name: common-name-not-listed
       action: warn
       let:
         names: wording.namesTitle(certificates.names(object))
-      when: >-
-        commonName != '' && certificates.names(object).size() > 0
-        && !(commonName in certificates.names(object) + addresses)
+        isListed: certificates.lists(object, commonName) || commonName in addresses
+      when: commonName != '' && certificates.names(object).size() > 0 && !isListed
       field: >-
         object.kind == 'Certificate' ? object.spec.commonName
         : object.metadata.annotations['cert-manager.io/common-name']

@@ -23,39 +23,40 @@ spec:
     reason: unserved.reason(route)
     working: unserved.workingClasses(route)
     solverTitle: "issuers.isIssuer(object) ? 'this solver' : 'the HTTP-01 solver of ' + issuers.title(object)"
+    # Where the object chooses its solver.
+    choice: >-
+      issuers.isIssuer(object) ? solver.http01.ingress
+      : object.kind == 'Certificate' ? object.spec.issuerRef
+      : object.metadata.annotations[certificates.requestKey(object)]
   # An Ingress whose own class has the fault gets a finding for that.
   when: object.kind != 'Ingress' || route != classes.ownRoute(object)
   rules:
     - name: unserved-class
       action: warn
       let:
-        classField: >-
-          route.className != '' || movable ? 'ingressClassName' : 'class'
         movable: otherControllers.worksAsField(route) && acme.solverClassField == 'ingressClassName'
+        classField: "route.className != '' || movable ? 'ingressClassName' : 'class'"
         meant: 'movable ? class : nearest(class, working).or(working[?0]).orValue(likeliestClass)'
       when: class != '' && !served && reason != ''
-      field: >-
-        issuers.isIssuer(object) ? solver.http01.ingress
-        : object.kind == 'Certificate' ? object.spec.issuerRef
-        : object.metadata.annotations[certificates.requestKey(object)]
+      field: choice
       message: 'No controller serves class "${class}" of ${solverTitle}: ${reason}.'
       fix: >-
         Write "${classField}: ${meant}" under the solver's http01.ingress.
+
     - name: no-class
       action: warn
-      # Other controllers may well take an Ingress without a class.
-      when: >-
-        class == '' && !served && controllers.inSight.size() > 0 && controllers.inSight.all(c, c.flagsKnown)
-        && (object.kind == 'Ingress' ? nginx.serves(object) : otherControllers.inSight.size() == 0)
-      field: >-
-        issuers.isIssuer(object) ? solver.http01.ingress
-        : object.kind == 'Certificate' ? object.spec.issuerRef
-        : object.metadata.annotations[certificates.requestKey(object)]
+      let:
+        # Other controllers may well take an Ingress without a class.
+        needsNginx: "object.kind == 'Ingress' ? nginx.serves(object) : otherControllers.inSight.size() == 0"
+        allAreKnown: controllers.inSight.size() > 0 && controllers.inSight.all(c, c.flagsKnown)
+      when: class == '' && !served && allAreKnown && needsNginx
+      field: choice
       message: >-
         No class is set in ${solverTitle} and no IngressClass is the default, so ingress-nginx will ignore the Ingress
         that answers the challenge unless a webhook gives it a class.
       fix: >-
         Write "${acme.solverClassField}: ${likeliestClass}" under the solver's http01.ingress.
+
     - name: field-too-new
       action: warn
       kinds: [Issuer, ClusterIssuer]
@@ -63,6 +64,7 @@ spec:
       field: solver.http01.ingress.ingressClassName
       message: cert-manager ${certManager.version} does not know ingressClassName, which came with 1.12.
       fix: 'Write "class: ${solver.http01.ingress.ingressClassName}" instead.'
+
     - name: other-controller
       action: warn
       kinds: [Ingress]
@@ -70,13 +72,14 @@ spec:
         override: >-
           inVersions(certManager.version, '1.20.0..') ? acme.solverClassNameKey + ': ' + ownClass
           : acme.editInPlaceKey + ': "true"'
-      # An internal Ingress is often proved through the public controller, with split DNS.
+        ownControllers: serving.controllersOf(object)
+        goesElsewhere: >-
+          ownControllers.size() > 0 ? !ownControllers.exists(c, serving.takesClass(c, route))
+          : served && classes.ownController(object) != '' && !nginx.serves(object)
+        # An internal Ingress is often proved through the public controller, with split DNS.
+        isInternal: ownClass.matches('intern|private|intra|vpn|lan$|tailscale')
       when: >-
-        class != '' && ownClass != '' && class != ownClass && (served || reason == '')
-        && (serving.controllersOf(object).size() > 0
-          ? !serving.controllersOf(object).exists(c, serving.takesClass(c, route))
-          : served && classes.ownController(object) != '' && !nginx.serves(object))
-        && !ownClass.matches('intern|private|intra|vpn|lan$|tailscale')
+        class != '' && ownClass != '' && class != ownClass && (served || reason == '') && goesElsewhere && !isInternal
       field: object.metadata.annotations[certificates.requestKey(object)]
       message: >-
         This Ingress has class ${ownClass}, but ${solverTitle} has ${class}, so the challenge is answered by a

@@ -9,11 +9,11 @@ spec:
     name is doubted only if it is that of a class.
   symptom: The Challenge stays pending with "Error presenting challenge", which says that the Ingress was "not found"
   kinds: [Issuer, ClusterIssuer, Ingress, Certificate]
-  imports: [acme, caps, certificates, classes, controllers, issuers, meta, neighbours]
+  imports: [acme, certificates, classes, controllers, issuers, meta, neighbours]
   for:
     solver: acme.ingressSolvers(object).filter(s, s.http01.ingress.?name.orValue('') != '')
   let:
-    issuerTitle: issuers.title(object)
+    issuerTitle: issuers.wantedTitle(object)
     name: solver.http01.ingress.name
     isClass: >-
       name == 'nginx' || classes.controllerOf(name) != ''
@@ -25,9 +25,9 @@ spec:
     overridden: >-
       acme.editsInPlace(object) || acme.overridesSolver(object) || acme.solverClassKey in meta.annotations(object)
       || acme.solverClassNameKey in meta.annotations(object)
-  when: >-
-    !overridden && !(object.kind == 'Ingress' && name == meta.name(object)) && (isClass || !issuers.isIssuer(object))
-    && present.size() <= 1000 && !present.exists(n, n.name == name)
+    ownNames: "object.kind == 'Ingress' ? [meta.name(object)] : []"
+    isPresent: name in ownNames || atMost(present, 100000, 'Ingresses').exists(n, n.name == name)
+  when: '!overridden && (isClass || !issuers.isIssuer(object)) && !isPresent'
   rules:
     - name: class-as-name
       action: warn
@@ -35,14 +35,14 @@ spec:
       field: solver.http01.ingress.name
       message: '"name: ${name}" asks cert-manager to edit an Ingress called ${name}. There is none; ${name} is a class.'
       fix: Write "${classSetting}" in its place.
+
     - name: missing-ingress
       action: warn
       kinds: [Ingress, Certificate]
       let:
-        hint: >-
-          isClass ? ' That is the name of a class.'
-          : didYouMean(name,
-            caps.firstFew(present).map(n, n.name) + (object.kind == 'Ingress' ? [meta.name(object)] : []))
+        # These serve only a hint, so the first 100 will do.
+        nearby: present.slice(0, math.least(size(present), 100)).map(n, n.name)
+        hint: "isClass ? ' That is the name of a class.' : didYouMean(name, nearby + ownNames)"
       field: >-
         object.kind == 'Certificate' ? object.spec.issuerRef
         : object.metadata.annotations[certificates.requestKey(object)]

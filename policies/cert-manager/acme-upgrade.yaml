@@ -10,12 +10,12 @@ spec:
   symptom: >-
     "Error presenting challenge" with "path /.well-known/acme-challenge/... cannot be used with pathType Exact"
   kinds: [Deployment, DaemonSet]
-  imports: [acme, caps, cert-manager, config, controllers, serving]
+  imports: [acme, cert-manager, config, controllers, serving]
   let:
-    routes: >-
-      (caps.firstFew(cluster.list('ClusterIssuer')) + caps.firstFew(cluster.list('Issuer')))
-        .map(issuer, issuer.?spec.acme.solvers.orValue([])).flatten().filter(solver, solver.?http01.ingress.hasValue())
-        .map(solver, acme.solverRoute(object, solver))
+    # Each costs about 100 steps.
+    issuers: atMost(cluster.list('ClusterIssuer') + cluster.list('Issuer'), 8000, 'issuers')
+    solvers: issuers.map(issuer, issuer.?spec.acme.solvers.orValue([])).flatten()
+    routes: solvers.map(s, s.?http01.ingress.hasValue(), acme.solverRoute(object, s)).distinct()
   rules:
     - name: cert-manager-too-new
       action: warn
@@ -35,6 +35,7 @@ spec:
       fix: >-
         Upgrade ingress-nginx to 1.12.6, 1.13.2 or later, or from cert-manager 1.18.1 add to args:
         --feature-gates=ACMEHTTP01IngressPathTypeExact=false
+
     - name: controller-too-strict
       action: warn
       for:

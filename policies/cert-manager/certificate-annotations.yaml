@@ -9,13 +9,10 @@ spec:
   imports: [acme, cert-manager, certificate-annotations, certificates, ingress, issuers, meta, secret-sources]
   let:
     annotations: meta.annotations(object)
-    requestKey: certificates.requestKey(object)
-    issuerTitle: issuers.title(object)
-    keys: meta.annotationKeys(object).filter(key, key in certificateAnnotations.certManagerAnnotations)
-    strays: >-
-      meta.annotationKeys(object)
-        .filter(key,
-          !(key in certificateAnnotations.certManagerAnnotations) && certificateAnnotations.isCertManagerLike(key))
+    issuerTitle: issuers.wantedTitle(object)
+    table: certificateAnnotations.certManagerAnnotations
+    keys: meta.annotationKeys(object).filter(key, key in table)
+    strays: meta.annotationKeys(object).filter(key, !(key in table) && certificateAnnotations.isCertManagerLike(key))
     withClusterIssuer: >-
       keys.filter(key, key in [certificates.issuerKey, 'cert-manager.io/issuer-kind', 'cert-manager.io/issuer-group'])
     overrides: >-
@@ -28,7 +25,7 @@ spec:
       for:
         key: strays
       let:
-        name: nearest(meta.keyName(key), certificateAnnotations.certManagerAnnotations.map(other, meta.keyName(other)))
+        name: nearest(meta.keyName(key), table.map(other, meta.keyName(other)))
         meant: "(name.value().startsWith('http01-') ? 'acme.' : '') + 'cert-manager.io/' + name.value()"
         since: >-
           key.startsWith('certmanager.k8s.io/') ? ', as it has since 0.11' : ''
@@ -38,68 +35,74 @@ spec:
       field: object.metadata.annotations[key]
       message: cert-manager ignores ${key}${since}.
       fix: Rename it to ${meant}.
+
     - name: conflicting-issuers
       action: warn
       let:
         extra: withClusterIssuer[0]
       when: certificates.clusterIssuerKey in annotations && withClusterIssuer.size() > 0
-      field: object.metadata.annotations[withClusterIssuer[0]]
+      field: object.metadata.annotations[extra]
       message: >-
         cert-manager makes no certificate for an Ingress that has ${extra} beside ${certificates.clusterIssuerKey}.
       fix: >-
         Keep ${certificates.clusterIssuerKey} alone for a ClusterIssuer. For any other kind, use
         ${certificates.issuerKey} instead of it.
+
     - name: no-issuer
       action: warn
       let:
         problem: >-
           certificates.namesAnIssuer(object) ? 'is empty'
           : 'asks for the default issuer, but no cert-manager runs with --default-issuer-name'
+        annotation: certificates.requestKey(object)
+        # A configuration file may name the default issuer, and so may a cert-manager that is out of sight.
+        mayHaveDefault: >-
+          certManager.installed.hasValue() ? certManager.installed.value().hasConfigFile
+          : cluster.list('ClusterIssuer').size() + cluster.list('Issuer', request.namespace).size() > 0
+        lacksSecret: >-
+          ingress.tlsEntries(object)
+            .exists(entry, has(entry.secretName) && secretSources.isMissing(request.namespace + '/' + entry.secretName))
+        needsDefault: certificates.areAskedFor(object) && strays.size() == 0 && issuers.wantedBy(object).name == ''
       when: >-
         certificates.namesAnIssuer(object) ? certificates.ownIssuerRef(object).name == ''
-        : certificates.areAskedFor(object) && strays.size() == 0 && issuers.wantedBy(object).name == ''
-          && (certManager.installed.hasValue() ? !certManager.installed.value().hasConfigFile
-            : cluster.list('ClusterIssuer').size() + cluster.list('Issuer', request.namespace).size() == 0)
-          && ingress.tlsEntries(object)
-              .exists(entry,
-                has(entry.secretName) && secretSources.isMissing(request.namespace + '/' + entry.secretName))
-      field: object.metadata.annotations[requestKey]
-      message: ${requestKey} ${problem}, so no certificate is made.
+        : needsDefault && !mayHaveDefault && lacksSecret
+      field: object.metadata.annotations[annotation]
+      message: ${annotation} ${problem}, so no certificate is made.
       fix: 'Name the issuer, as in "${certificates.clusterIssuerKey}: letsencrypt".'
+
     - name: invalid-value
       action: warn
       for:
-        key: 'certificates.areAskedFor(object) ? keys : []'
+        annotation: 'certificates.areAskedFor(object) ? keys : []'
       let:
-        wants: certificateAnnotations.valueWanted(object, key, annotations[key])
-        days: annotations[key].find('^[1-9][0-9]{0,3}d$').replace('d', '')
+        written: annotations[annotation]
+        wants: certificateAnnotations.valueWanted(object, annotation, written)
+        days: written.find('^[1-9][0-9]{0,3}d$').replace('d', '')
         mended: >-
-          has(certificateAnnotations.certManagerAnnotations[key].atLeast) && days != ''
-            ? optional.of(string(int(days) * 24) + 'h')
-          : certificateAnnotations.certManagerAnnotations[key].?oneOf.orValue([])
-              .filter(v, v.lowerAscii() == annotations[key].lowerAscii())[?0]
-        written: annotations[key]
-        outcome: "key == acme.editInPlaceKey ? 'It is read as false.' : 'cert-manager then makes no certificate.'"
+          has(table[annotation].atLeast) && days != '' ? optional.of(string(int(days) * 24) + 'h')
+          : table[annotation].?oneOf.orValue([]).findFirst(choice, choice.lowerAscii() == written.lowerAscii())
+        outcome: >-
+          annotation != acme.editInPlaceKey ? 'cert-manager then makes no certificate.' : 'It is read as false.'
         advice: mended.optMap(v, 'Set it to "' + v + '".').orValue('Correct the value, or remove the annotation.')
       when: wants != ''
-      field: object.metadata.annotations[key]
+      field: object.metadata.annotations[annotation]
       value: ${mended}
-      message: ${key} is "${written}", but takes ${wants}. ${outcome}
+      message: ${annotation} is "${written}", but takes ${wants}. ${outcome}
       symptom: No Certificate appears; cert-manager logs "invalid ingress annotation"
       fix: ${advice}
+
     - name: too-new
       action: warn
       for:
-        key: keys.filter(key, has(certificateAnnotations.certManagerAnnotations[key].since))
+        annotation: keys.filter(key, has(table[key].since))
       let:
-        since: certificateAnnotations.certManagerAnnotations[key].since
-      when: >-
-        certManager.version != ''
-        && !inVersions(certManager.version, certificateAnnotations.certManagerAnnotations[key].since + '..')
-      field: object.metadata.annotations[key]
-      message: ${key} needs cert-manager ${since} or later, so ${certManager.version} ignores it.
+        since: table[annotation].since
+      when: certManager.version != '' && !inVersions(certManager.version, since + '..')
+      field: object.metadata.annotations[annotation]
+      message: ${annotation} needs cert-manager ${since} or later, so ${certManager.version} ignores it.
       symptom: The annotation has no effect
       fix: Upgrade cert-manager, or write a Certificate with that setting.
+
     - name: conflicting-solver-overrides
       action: warn
       let:
@@ -109,6 +112,7 @@ spec:
       message: ${names} each decide which Ingress answers the challenge, and cert-manager takes only one.
       symptom: The Order gets no Challenge
       fix: Keep one of them.
+
     - name: class-override-clash
       action: warn
       when: >-

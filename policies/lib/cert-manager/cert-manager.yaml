@@ -4,7 +4,7 @@ metadata:
   name: cert-manager
 spec:
   summary: The cert-manager that the cluster runs, and what its flags say.
-  imports: [command-lines, pods]
+  imports: [command-lines, meta, pods]
   # prettier-ignore
   exports:
     [ambientCredentialKinds, ambientFlags, containers, describe, dnsCredentialFields, installed, issuerRef, version]
@@ -22,20 +22,28 @@ spec:
       default-issuer-kind: { type: string }
       default-issuer-name: { type: string }
       feature-gates: { type: string }
-    # With none of these fields, a DNS provider falls back on that identity.
+    # The fields that hold a DNS provider's credentials. With none of them, it falls back on cert-manager's identity.
     dnsCredentialFields:
       azureDNS: [clientID]
       cloudDNS: [serviceAccountSecretRef]
       route53: [auth, accessKeyID, accessKeyIDSecretRef]
+    # For each kind of issuer, the flag that lets it use cert-manager's own identity, and that flag's default.
     ambientFlags:
       Issuer: { name: issuer-ambient-credentials, default: false }
       ClusterIssuer: { name: cluster-issuer-ambient-credentials, default: true }
 
+  checks:
+    certManagerFlags: "has(value.type) ? '' : 'It needs a type, such as string or bool.'"
+    dnsCredentialFields: "size(value) > 0 ? '' : 'It needs at least one field.'"
+
   let:
+    # The cert-manager seen in the cluster, as an optional of what `describe` gives.
     installed: cluster.seen('all')[?0]
+    # The release of the cert-manager seen in the cluster; '' if there is none, or its tag does not tell.
     version: installed.?version.orValue('')
 
   functions:
+    # The containers of a workload that run cert-manager's controller.
     containers:
       args: [object]
       return: >-
@@ -43,6 +51,7 @@ spec:
           .filter(c, c.?image.orValue('').contains('cert-manager')
             && parseImage(c.image).repository.matches('cert-manager(-controller|-rhel[0-9]+)?(-fips)?$'))
 
+    # A reference to an issuer as {name, kind, group}, from three optionals and with cert-manager's defaults.
     issuerRef:
       args: [name, kind, group]
       return:
@@ -52,30 +61,36 @@ spec:
         group: >-
           group.orValue('') == '' ? 'cert-manager.io' : group.value()
 
-    # What policies need to know of the cert-manager that a container of this workload runs.
+    # What policies need to know of the cert-manager that a workload's container runs: {version, namespace,
+    # resourceNamespace, defaultIssuer, hasConfigFile, sendsExactPaths}.
     describe:
       args: [object, container]
       let:
-        flags: parseFlags(commandLine(container, object.metadata.namespace), certManagerFlags)
+        flags: parseFlags(commandLine(container, meta.namespaceOf(object)), certManagerFlags)
         version: releaseIn(parseImage(container.image).tag)
         # A configuration file can hold any of these settings.
         hasConfigFile: commandLines.lastFlagValue(flags, 'config').hasValue()
         exactPathsOff: >-
-          flags.exists(flag, flag.name == 'feature-gates'
-            && flag.value.contains('ACMEHTTP01IngressPathTypeExact=false'))
+          flags.exists(f, f.name == 'feature-gates' && f.value.contains('ACMEHTTP01IngressPathTypeExact=false'))
+        resourceNamespace: commandLines.lastFlagValue(flags, 'cluster-resource-namespace').orValue('')
+        issuerName: commandLines.lastFlagValue(flags, 'default-issuer-name')
+        issuerKind: commandLines.lastFlagValue(flags, 'default-issuer-kind')
+        issuerGroup: commandLines.lastFlagValue(flags, 'default-issuer-group')
       return:
         version: version
-        namespace: object.metadata.namespace
+        namespace: meta.namespaceOf(object)
         # Where the Secrets of ClusterIssuers belong, if the command line says so.
-        resourceNamespace: >-
-          [commandLines.lastFlagValue(flags, 'cluster-resource-namespace').orValue('')]
-            .map(ns, ns.contains('$(') ? '' : ns)[0]
-        defaultIssuer: >-
-          issuerRef(commandLines.lastFlagValue(flags, 'default-issuer-name'),
-            commandLines.lastFlagValue(flags, 'default-issuer-kind'),
-            commandLines.lastFlagValue(flags, 'default-issuer-group'))
+        resourceNamespace: "resourceNamespace.contains('$(') ? '' : resourceNamespace"
+        defaultIssuer: issuerRef(issuerName, issuerKind, issuerGroup)
         hasConfigFile: hasConfigFile
         sendsExactPaths: version == '1.18.0' || (inVersions(version, '1.18.1..') && !exactPathsOff && !hasConfigFile)
+
+    # Whether cert-manager's flags switch on one of ambientFlags, or may.
+    lendsIdentity:
+      args: [flags, switch]
+      let:
+        byDefault: switch.default || commandLines.lastFlagValue(flags, 'config').hasValue()
+      return: commandLines.lastFlagValue(flags, switch.name).optMap(given, given != 'false').orValue(byDefault)
 
   indexes:
     all:
@@ -83,14 +98,12 @@ spec:
       when: containers(object).size() > 0
       value: describe(object, containers(object)[0])
 
-    # For each cert-manager, the kinds that may. A configuration file or a variable may allow either.
+    # For each cert-manager, the kinds of issuer that may use its identity. A configuration file or a variable may allow
+    # either.
     ambientCredentialKinds:
       kinds: [Deployment]
       let:
         switches: "ambientFlags.transformMapEntry(_, flag, {flag.name: {'type': 'bool'}})"
-        flags: parseFlags(commandLine(containers(object)[0], object.metadata.namespace), switches)
+        flags: parseFlags(commandLine(containers(object)[0], meta.namespaceOf(object)), switches)
       when: containers(object).size() > 0
-      value: >-
-        ambientFlags.filter(kind, commandLines.lastFlagValue(flags, ambientFlags[kind].name)
-            .optMap(given, given != 'false')
-            .orValue(ambientFlags[kind].default || commandLines.lastFlagValue(flags, 'config').hasValue()))
+      value: ambientFlags.filter(kind, lendsIdentity(flags, ambientFlags[kind]))

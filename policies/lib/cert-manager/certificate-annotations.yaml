@@ -49,19 +49,23 @@ spec:
        crl sign, encipher only, decipher only, any, server auth, client auth, code signing, email protection, s/mime,
        ipsec end system, ipsec tunnel, ipsec user, timestamping, ocsp signing, microsoft sgc, netscape sgc]
 
+  checks:
+    certManagerAnnotations: entryProblem(value)
+
   functions:
+    # Whether an annotation's prefix looks like cert-manager's, misspelt or not.
     isCertManagerLike:
       args: [key]
       return: key.contains('cert') && meta.keyPrefix(key).matches('cert[-_.]?man[a-z]*ger')
 
-    # What an annotation takes, in words, if its value is not that; else ''.
+    # What one of certManagerAnnotations takes, in words, if a text is not that; else ''.
     valueWanted:
       args: [object, key, text]
       let:
         entry: certManagerAnnotations[key]
         algorithm: meta.annotations(object)[?'cert-manager.io/private-key-algorithm'].orValue('RSA')
         durationWanted: >-
-          text.matches(r'^([0-9]{1,6}(\.[0-9]+)?(h|m|s|ms|us|ns)){1,4}$') && duration(text) >= duration(entry.atLeast)
+          isDuration(text) && duration(text) >= duration(entry.atLeast)
           ? '' : 'a duration of at least ' + entry.atLeast + ' in h, m or s, such as 2160h'
         choiceWanted: "text in entry.oneOf ? '' : 'one of ' + entry.oneOf.join(', ')"
         patternWanted: "text.matches(entry.pattern) ? '' : entry.wants"
@@ -79,4 +83,21 @@ spec:
         : has(entry.pattern) ? patternWanted
         : key == 'cert-manager.io/usages' ? usagesWanted
         : key == 'cert-manager.io/private-key-size' ? sizeWanted
+        : ''
+
+    isDuration:
+      args: [text]
+      return: text.matches(r'^([0-9]{1,6}(\.[0-9]+)?(h|m|s|ms|us|ns)){1,4}$')
+
+    entryProblem:
+      args: [entry]
+      let:
+        hasRelease: string(entry.?since.orValue('1.0.0')).matches(r'^\d+\.\d+\.\d+$')
+        hasDuration: isDuration(string(entry.?atLeast.orValue('1h')))
+        patternProblem: pcre(entry.?pattern.orValue('')).problem
+      return: >-
+        !hasRelease ? 'Its since must be a release, such as 1.21.0.'
+        : !hasDuration ? 'Its atLeast must be a duration, such as 1h.'
+        : patternProblem != '' ? 'Its pattern is not a regular expression: ' + patternProblem + '.'
+        : has(entry.pattern) && !has(entry.wants) ? 'Its pattern needs wants, which says it in words.'
         : ''

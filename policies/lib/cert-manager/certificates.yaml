@@ -8,23 +8,28 @@ spec:
   # prettier-ignore
   exports:
     [areAskedFor, bySecret, bySecretName, clusterIssuerKey, completeTlsEntries, copiedBySecretName, isSolver, issuerKey,
-     nameLists, names, namesAnIssuer, ownIssuerRef, owningIngress, requestKey, tlsAcmeKey, writtenByNamespace]
+     lists, nameLists, names, namesAnIssuer, ownIssuerRef, owningIngress, requestKey, tlsAcmeKey]
 
   data:
+    # The annotation by which an Ingress names an Issuer, or an issuer of another kind.
     issuerKey: cert-manager.io/issuer
+    # The annotation by which an Ingress names a ClusterIssuer.
     clusterIssuerKey: cert-manager.io/cluster-issuer
+    # The annotation by which an Ingress asks for cert-manager's default issuer.
     tlsAcmeKey: kubernetes.io/tls-acme
 
   functions:
+    # Whether an Ingress has an annotation that names an issuer.
     namesAnIssuer:
       args: [object]
       return: issuerKey in meta.annotations(object) || clusterIssuerKey in meta.annotations(object)
 
+    # Whether an Ingress asks cert-manager for certificates, from a named issuer or the default one.
     areAskedFor:
       args: [object]
       return: namesAnIssuer(object) || meta.isTrue(meta.annotations(object)[?tlsAcmeKey].orValue(''))
 
-    # The annotation of an Ingress that makes it ask.
+    # The annotation by which an Ingress asks for certificates, if it does.
     requestKey:
       args: [object]
       return: >-
@@ -32,42 +37,53 @@ spec:
         : issuerKey in meta.annotations(object) ? issuerKey
         : tlsAcmeKey
 
-    # As the object itself says it. The name is empty where it leaves the choice to cert-manager.
+    # The issuer that an Ingress or a Certificate names, as {name, kind, group}. The name is '' where it leaves the
+    # choice to cert-manager.
     ownIssuerRef:
       args: [object]
-      return: >-
-        object.kind == 'Certificate'
-          ? certManager.issuerRef(dyn(object).?spec.issuerRef.name, dyn(object).?spec.issuerRef.kind,
-            dyn(object).?spec.issuerRef.group)
-        : clusterIssuerKey in meta.annotations(object)
-          ? certManager.issuerRef(meta.annotations(object)[?clusterIssuerKey], optional.of('ClusterIssuer'),
-            optional.none())
-        : certManager.issuerRef(meta.annotations(object)[?issuerKey],
-          meta.annotations(object)[?'cert-manager.io/issuer-kind'],
-          meta.annotations(object)[?'cert-manager.io/issuer-group'])
+      let:
+        written: dyn(object).?spec.issuerRef
+        annotations: meta.annotations(object)
+        ofCertificate: certManager.issuerRef(written.?name, written.?kind, written.?group)
+        clusterWide: >-
+          certManager.issuerRef(annotations[?clusterIssuerKey], optional.of('ClusterIssuer'), optional.none())
+        ofAnyKind: >-
+          certManager.issuerRef(annotations[?issuerKey], annotations[?'cert-manager.io/issuer-kind'],
+            annotations[?'cert-manager.io/issuer-group'])
+      return: "object.kind == 'Certificate' ? ofCertificate : clusterIssuerKey in annotations ? clusterWide : ofAnyKind"
 
-    # The Ingress for which cert-manager made this Certificate, or ''.
+    # The name of the Ingress for which cert-manager made a Certificate, or ''.
     owningIngress:
       args: [object]
       return: >-
-        object.metadata.?ownerReferences.orValue([]).filter(owner, owner.kind == 'Ingress').map(owner, owner.name)[?0]
-          .orValue('')
+        object.metadata.?ownerReferences.orValue([]).findFirst(owner, owner.kind == 'Ingress').?name.orValue('')
 
-    # cert-manager skips the others.
+    # The tls entries of an Ingress that have hosts and a secretName. cert-manager skips the others.
     completeTlsEntries:
       args: [object]
       return: ingress.tlsEntries(object).filter(entry, has(entry.hosts) && entry.?secretName.orValue('') != '')
 
-    # The lists in which the object has the names to be certified.
+    # The lists in which an Ingress or a Certificate has the names to be certified. Loop over these where a finding must
+    # point at one name.
     nameLists:
       args: [object]
       return: >-
         object.kind == 'Certificate' ? [dyn(object).?spec.dnsNames.orValue([])]
         : completeTlsEntries(object).map(entry, entry.hosts)
 
+    # The names that an Ingress or a Certificate wants certified.
     names:
       args: [object]
       return: nameLists(object).flatten()
+
+    # Whether a name is among the `names` of an Ingress or a Certificate, exactly as it is written.
+    lists:
+      args: [object, name]
+      return: name in nameSet(object)
+
+    nameSet:
+      args: [object]
+      return: setOf(names(object))
 
     # What the indexes keep of a Certificate.
     summary:
@@ -87,38 +103,33 @@ spec:
         object.?spec.secretTemplate.annotations.orValue({}).exists(key,
           key.startsWith('reflector.') || key.startsWith('replicator.') || key.startsWith('kubed.'))
 
-    # The Ingress, Service or Pod that answers a challenge. Anyone can copy these marks, so no denial may rest on them.
+    # Whether an object is the Ingress, Service or Pod that answers a challenge. Anyone can copy these marks, so no
+    # denial may rest on them.
     isSolver:
       args: [object]
+      let:
+        anyName: object.metadata.?generateName.orValue('') + meta.name(object)
       return: >-
         object.metadata.?labels[?'acme.cert-manager.io/http01-solver'].orValue('') == 'true'
-        && (object.metadata.?generateName.orValue('') + object.metadata.?name.orValue(''))
-            .startsWith('cm-acme-http-solver-')
+        && anyName.startsWith('cm-acme-http-solver-')
         && (object.kind != 'Ingress' || ingress.paths(dyn(object)).size() == 0)
 
   indexes:
-    # The Certificates that write a Secret, by its NAMESPACE/NAME.
+    # The Certificates that write a Secret, by its NAMESPACE/NAME, as {namespace, name, secret, issuer, names, ingress}.
     bySecret:
       kinds: [Certificate]
       keys: meta.namespaceOf(object) + '/' + summary(object).secret
       value: summary(object)
 
-    # Those that write a Secret of a name, in any namespace.
+    # The Certificates that write a Secret of a name, in any namespace.
     bySecretName:
       kinds: [Certificate]
       keys: summary(object).secret
       value: summary(object)
 
-    # Those of them whose Secret a replicator copies to other namespaces.
+    # The Certificates whose Secret a replicator copies to other namespaces, by the Secret's name.
     copiedBySecretName:
       kinds: [Certificate]
       when: isCopied(object)
       keys: summary(object).secret
-      value: summary(object)
-
-    # Those of a namespace that no Ingress made.
-    writtenByNamespace:
-      kinds: [Certificate]
-      when: owningIngress(object) == ''
-      keys: meta.namespaceOf(object)
       value: summary(object)

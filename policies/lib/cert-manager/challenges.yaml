@@ -3,9 +3,21 @@ kind: Library
 metadata:
   name: challenges
 spec:
-  summary: How the HTTP-01 challenges of other Ingresses are reached, and what bypasses them.
-  imports: [acme, caps, certificates, entrances, issuers, neighbours, services, serving]
-  exports: [bypassesController, bypassesIngress, httpSolversOf, httpSolversOfSecrets, isProvedOverHttp]
+  summary: How HTTP-01 challenges are reached, and the paths and Services that keep requests from them.
+  # prettier-ignore
+  imports:
+    [acme, annotations, certificates, controllers, entrances, ingress, issuers, meta, neighbours, prefixes, redirects,
+     regex-mode, services, serving]
+  # prettier-ignore
+  exports:
+    [bypassedBy, doorFor, httpSolversOf, httpSolversOfSecrets, isHarmedBy, isProvedOverHttp, maxIngresses,
+     mayBeBypassed, shadowingPath]
+
+  data:
+    # Comparing two selectors costs about 15 steps, of a rule's 1,000,000.
+    maxSelectorsCompared: 30000
+    # The most Ingresses for which one rule can look for a bypass, at up to 300 steps each.
+    maxIngresses: 3000
 
   functions:
     # The solvers that prove some of the names over HTTP.
@@ -13,19 +25,19 @@ spec:
       args: [issuer, ns, names]
       let:
         solvers: issuers.named(issuer, ns).?spec.acme.solvers.orValue([])
+        chosen: names.map(name, [?acmeSolverFor(solvers, name, {})]).flatten()
       return: >-
-        caps.firstFew(names).map(name, [?acme.solverFor(solvers, name, {})]).flatten().distinct()
-          .filter(solver, solver.?http01.ingress.hasValue())
+        !solvers.exists(solver, has(solver.http01)) ? []
+        : chosen.filter(solver, solver.?http01.ingress.hasValue()).distinct()
 
-    # Those behind the Certificates that someone wrote for the Secrets of tls entries.
+    # The HTTP-01 solvers of the Certificates that write the Secrets of some tls entries.
     httpSolversOfSecrets:
       args: [ns, entries]
-      return: >-
-        caps.firstFew(entries)
-          .map(entry, cluster.seen('certificates.bySecret', ns + '/' + entry.?secretName.orValue(''))).flatten()
-          .map(c, httpSolversFor(c.issuer, ns, c.names)).flatten()
+      let:
+        writers: entries.map(e, cluster.seen('certificates.bySecret', ns + '/' + e.?secretName.orValue(''))).flatten()
+      return: writers.map(c, httpSolversFor(c.issuer, ns, c.names)).flatten()
 
-    # Those of a neighbouring Ingress.
+    # The HTTP-01 solvers that prove the hosts of a neighbouring Ingress.
     httpSolversOf:
       args: [neighbour]
       let:
@@ -34,35 +46,136 @@ spec:
         neighbour.issuer == null ? httpSolversOfSecrets(ns, neighbour.tls)
         : httpSolversFor(neighbour.issuer, ns, neighbour.tls.map(entry, entry.?hosts.orValue([])).flatten())
 
-    bypassesIngress:
-      args: [service, neighbour]
-      return: bypassesController(service, neighbour.route, neighbour.backends.map(backend, backend.name))
-
-    # Whether some other Ingress has the host certified over HTTP.
+    # Whether some other Ingress has a host certified over HTTP.
     isProvedOverHttp:
       args: [host]
-      return: caps.firstFew(cluster.seen('neighbours.byTlsHost', host)).exists(n, httpSolversOf(n).size() > 0)
-
-    # Whether a Service that offersPort80 seems to be the way in to the pods behind an Ingress's backends. A backend of
-    # type NodePort is a common leftover, so that alone is not enough while the controller has a way in of its own.
-    bypassesController:
-      args: [service, route, backendNames]
       let:
-        controllers: serving.controllersFor(route)
-        isBackend: service.name in backendNames
-        samePods: >-
-          isBackend
-          || caps.firstFew(backendNames)
-              .exists(name, cluster.seen('services.byId', service.namespace + '/' + name)
-                  .exists(backend, backend.selector.size() > 0
-                    && (hasLabels(backend.selector, service.selector)
-                      || hasLabels(service.selector, backend.selector))))
-        holdsPort80: service.externalIPs || service.ports.exists(p, p.?nodePort.orValue(0) == 80)
-        looksLikeFrontDoor: '!isBackend || service.ports.exists(p, p.?port.orValue(0) == 443)'
-        hasOwnAddress: >-
-          controllers.exists(c,
-            c.hostNetwork || 80 in c.hostPorts || entrances.of(c).exists(s, s.hasAddress || s.externalIPs))
-        hasEntrance: controllers.exists(c, entrances.of(c).size() > 0)
+        others: atMost(cluster.seen('neighbours.byTlsHost', host), 5000, 'Ingresses with a tls entry for one host')
+      return: others.exists(n, httpSolversOf(n).size() > 0)
+
+    # Whether one of an Ingress's nginx annotations spoils a challenge whose path is added to that Ingress.
+    isHarmedBy:
+      args: [object, name]
+      let:
+        text: annotations.value(object, name)
+        rewrites: name == 'rewrite-target' && text != '' && !text.matches('^[$](request_)?uri$')
+        redirectsAll: name in ['permanent-redirect', 'temporal-redirect'] && text != ''
+        answersAll: name == 'configuration-snippet' && redirects.answersEveryRequest(text)
+        shutsOut: >-
+          name in ['whitelist-source-range', 'allowlist-source-range']
+          && prefixes.restrictsSources(object, annotations.prefix(object) + name)
+        changesProtocol: name == 'backend-protocol' && text.upperAscii() in ['HTTPS', 'GRPC', 'GRPCS', 'FCGI']
+      return: rewrites || redirectsAll || answersAll || shutsOut || changesProtocol
+
+    # A regular expression of another Ingress that takes the challenges for a host, as an optional {id, path}.
+    shadowingPath:
+      args: [host]
+      let:
+        suspects: "cluster.seen('shadowingByHost', host).transformMapEntry(_, s, {s.id: s.pathByHost[host]})"
+        winner: >-
+          cluster.seen('neighbours.openEndedByHost', host)
+            .findFirst(n, n.id in suspects && serving.controllersFor(n.route).size() > 0)
+      return: "size(suspects) == 0 ? optional.none() : winner.optMap(n, {'id': n.id, 'path': suspects[n.id]})"
+
+    # Whether any Service of a namespace could bypass a controller. Ask this first: it is false in most clusters.
+    mayBeBypassed:
+      args: [ns]
       return: >-
-        samePods && controllers.size() > 0 && !controllers.exists(c, entrances.exposes(service, c))
-        && (holdsPort80 || (!hasOwnAddress && (looksLikeFrontDoor || !hasEntrance)))
+        cluster.seen('services.port80ByNamespace', ns).size() > 0
+        && (cluster.seen('port80Holders', ns).size() > 0 || controllers.inSight.exists(c, !hasOwnAddress(c)))
+
+    # The Service that seems to be the way in to the pods behind an Ingress, past its controller, as an optional.
+    # `backends` have a name each, and `ingressCount` says for how many Ingresses the rule asks.
+    doorFor:
+      args: [route, backends, ingressCount]
+      let:
+        names: setOf(backends.map(backend, backend.?name.orValue('')))
+        found: names.map(name, cluster.seen('services.byId', route.namespace + '/' + name)).flatten()
+        doors: found.map(service, doorsTo(service, maxSelectorsCompared / ingressCount / size(found))).flatten()
+      return: doors.findFirst(door, bypasses(door, serving.controllersFor(route), door.name in names))
+
+    # The Services that offer port 80 of the same pods as a Service, which may be one of them.
+    doorsTo:
+      args: [service, limit]
+      let:
+        alike: labelKeys(service).map(key, cluster.seen('doorsByLabel', key)).flatten()
+      return: >-
+        atMost(alike, limit, 'Services on port 80 that share a label with one backend')
+          .filter(door, selectSamePods(door, service))
+
+    # An Ingress with HTTP-01 challenges whose controller a Service seems to bypass, as an optional neighbour.
+    bypassedBy:
+      args: [service]
+      let:
+        others: >-
+          atMost(cluster.seen('services.byNamespace', service.namespace), maxSelectorsCompared, 'Services in this namespace')
+        twins: others.filter(other, selectSamePods(service, other))
+        direct: 'mayBypass(service, true) ? ingressesOf([service]) : []'
+        indirect: 'mayBypass(service, false) ? ingressesOf(twins) : []'
+        candidates: atMost(direct + indirect, maxIngresses, 'Ingresses for the pods of this Service')
+      return: >-
+        candidates.findFirst(n, n.tls.size() > 0 && httpSolversOf(n).size() > 0
+          && bypasses(service, serving.controllersFor(n.route), n.backends.exists(b, b.name == service.name)))
+
+    ingressesOf:
+      args: [backends]
+      return: backends.map(s, cluster.seen('neighbours.byService', s.namespace + '/' + s.name)).flatten()
+
+    mayBypass:
+      args: [service, isBackend]
+      return: controllers.inSight.exists(c, bypasses(service, [c], isBackend))
+
+    # Whether a Service that offersPort80 seems to be the way in to its pods, rather than the controllers that serve
+    # them. A backend of type NodePort is a common leftover, so that alone is not enough while they have a way in.
+    bypasses:
+      args: [service, served, isBackend]
+      let:
+        looksLikeFrontDoor: '!isBackend || service.ports.exists(p, p.?port.orValue(0) == 443)'
+        isNeeded: '!served.exists(c, hasOwnAddress(c) || !looksLikeFrontDoor && entrances.of(c).size() > 0)'
+      return: >-
+        served.size() > 0 && (holdsPort80(service) || isNeeded) && !served.exists(c, entrances.exposes(service, c))
+
+    hasOwnAddress:
+      args: [controller]
+      return: >-
+        controller.hostNetwork || 80 in controller.hostPorts
+        || entrances.of(controller).exists(s, s.hasAddress || s.externalIPs)
+
+    holdsPort80:
+      args: [service]
+      return: service.externalIPs || service.ports.exists(p, p.?nodePort.orValue(0) == 80)
+
+    selectSamePods:
+      args: [a, b]
+      return: (hasLabels(a.selector, b.selector) || hasLabels(b.selector, a.selector)) && b.selector.size() > 0
+
+    labelKeys:
+      args: [service]
+      return: service.selector.transformList(key, value, service.namespace + '/' + key + '=' + string(value))
+
+  indexes:
+    # The Ingresses with an open-ended path, by each host on which a path of theirs would beat a challenge's.
+    shadowingByHost:
+      kinds: [Ingress]
+      let:
+        paths: ingress.unusualPaths(object).filter(p, regexMode.shadows(p.path, acme.sampleChallengePath))
+        hosts: paths.map(p, p.host).distinct()
+      when: ingress.openEndedPaths(object).size() > 0 && paths.size() > 0
+      keys: hosts
+      value:
+        id: meta.id(object)
+        pathByHost: 'hosts.transformMapEntry(_, host, {host: paths.findFirst(p, p.host == host).value().path})'
+
+    # The Services that offer port 80, by each NAMESPACE/KEY=VALUE of their selector.
+    doorsByLabel:
+      kinds: [Service]
+      when: services.offersPort80(services.summary(object))
+      keys: labelKeys(services.summary(object))
+      value: services.summary(object)
+
+    # The Services of a namespace that have port 80 of the nodes or of an external address to themselves.
+    port80Holders:
+      kinds: [Service]
+      when: services.offersPort80(services.summary(object)) && holdsPort80(services.summary(object))
+      keys: meta.namespaceOf(object)
+      value: 'true'

@@ -8,47 +8,53 @@ spec:
   exports: [clusterIssuerNamespaces, clusterIssuersBySecret, uses]
 
   let:
-    # One namespace if cert-manager's command line says which, else the usual ones.
+    # The namespaces in which a ClusterIssuer's Secrets may belong: one if cert-manager's command line says which, else
+    # the usual ones.
     clusterIssuerNamespaces: >-
       certManager.installed.?resourceNamespace.orValue('') != '' ? [certManager.installed.value().resourceNamespace]
       : [certManager.installed.?namespace.orValue('cert-manager'), 'kube-system']
 
   functions:
-    spec:
+    # The Secrets that an issuer reads, as {name, keys, holder, field}. `keys` are those that the Secret must have, and
+    # the name is written at holder[field].
+    uses:
       args: [object]
-      return: dyn(object).?spec.orValue({})
+      let:
+        keyPairs: "[?dyn(object).?spec.ca].map(ca, useOf(ca, 'secretName', ['tls.crt', 'tls.key']))"
+        singleKeys: references(object).distinct().map(ref, useOf(ref, 'name', [?ref.?key].filter(key, key != '')))
+      return: (keyPairs + singleKeys).filter(use, use.name != '')
+
+    useOf:
+      args: [holder, field, keys]
+      return:
+        holder: holder
+        field: field
+        name: holder[?field].orValue('')
+        keys: keys
 
     references:
       args: [object]
-      return: >-
-        [?spec(object).?acme.externalAccountBinding.keySecretRef, ?spec(object).?vault.auth.tokenSecretRef,
-          ?spec(object).?vault.auth.appRole.secretRef, ?spec(object).?vault.auth.kubernetes.secretRef,
-          ?spec(object).?vault.caBundleSecretRef, ?spec(object).?venafi.tpp.credentialsRef,
-          ?spec(object).?venafi.cloud.apiTokenSecretRef]
-        + (spec(object).?acme.disableAccountKeyGeneration.orValue(false) ? [?spec(object).acme.?privateKeySecretRef]
-          : [])
-        + spec(object).?acme.solvers.orValue([]).map(solver, dnsSecretRefs(solver.?dns01.orValue({}))).flatten()
-
-    # The name is written at holder[field]; `keys` are those that the Secret must have.
-    uses:
-      args: [object]
-      return: >-
-        ([?spec(object).?ca]
-            .map(ca,
-              {'holder': ca, 'field': 'secretName', 'name': ca.?secretName.orValue(''), 'keys': ['tls.crt', 'tls.key']})
-          + references(object).distinct()
-              .map(ref, {'holder': ref, 'field': 'name', 'name': ref.?name.orValue(''),
-                'keys': [?ref.?key].filter(key, key != '')})).filter(use, use.name != '')
+      let:
+        acme: dyn(object).?spec.acme
+        vault: dyn(object).?spec.vault
+        venafi: dyn(object).?spec.venafi
+        ofVault: >-
+          [?vault.?auth.tokenSecretRef, ?vault.?auth.appRole.secretRef, ?vault.?auth.kubernetes.secretRef,
+            ?vault.?caBundleSecretRef]
+        ofVenafi: '[?venafi.?tpp.credentialsRef, ?venafi.?cloud.apiTokenSecretRef]'
+        accountKey: 'acme.?disableAccountKeyGeneration.orValue(false) ? [?acme.?privateKeySecretRef] : []'
+        ofSolvers: acme.?solvers.orValue([]).map(solver, dnsSecretRefs(solver.?dns01.orValue({}))).flatten()
+      return: '[?acme.?externalAccountBinding.keySecretRef] + ofVault + ofVenafi + accountKey + ofSolvers'
 
     # Each DNS provider has its references at its top level. Those of webhook providers follow rules of their own.
     dnsSecretRefs:
       args: [dns01]
-      return: >-
-        dns01.filter(provider, provider != 'webhook' && type(dns01[provider]) == map)
-          .map(provider, dns01[provider].filter(field, field.endsWith('SecretRef')).map(field, dns01[provider][field]))
-            .flatten()
+      let:
+        providers: dns01.transformList(name, settings, name != 'webhook' && type(settings) == map, settings)
+      return: providers.map(settings, settings.transformList(field, ref, field.endsWith('SecretRef'), ref)).flatten()
 
   indexes:
+    # The names of the ClusterIssuers that read a Secret, by its name.
     clusterIssuersBySecret:
       kinds: [ClusterIssuer]
       keys: uses(object).map(use, use.name).distinct()

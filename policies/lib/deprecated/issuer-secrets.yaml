@@ -7,7 +7,7 @@ spec:
   summary: The Secrets that an issuer needs someone else to create, and where cert-manager looks for them.
   imports: [issuer-secrets]
   let:
-    issuerSpec: issuerSecrets.spec(object)
+    issuerSpec: dyn(object).?spec.orValue({})
     issuerSecretRefs: issuerSecrets.references(object)
     issuerSecrets: issuerSecrets.uses(object)
     clusterIssuerNamespaces: issuerSecrets.clusterIssuerNamespaces

@@ -1,13 +1,17 @@
 import { spend } from '../../cel/meter.js'
-import { bool, int, listOf, recordOf, string } from '../../cel/types.js'
-import type { Value } from '../../cel/values.js'
+import { bool, dyn, int, listOf, mapOf, optionalOf, recordOf, string } from '../../cel/types.js'
+import { Optional, type Value } from '../../cel/values.js'
+import { acmeSolverFor } from '../../kube/acme-solver.js'
 import { coversHost, MAX_CERTIFICATES, readCertificates } from '../../kube/certificate.js'
+import { listAt, objectAt, type Json, type JsonObject } from '../../kube/object.js'
 import type { Builtin } from './builtin.js'
 
 // OpenSSL takes about as long over one certificate as the evaluator over this many steps.
 const STEPS_PER_CERTIFICATE = 5000
 // Decoding and searching text is native code.
 const CHARACTERS_PER_STEP = 64
+// So is the search of a list of names.
+const NAMES_PER_STEP = 16
 
 const certificate = recordOf('Certificate', {
   subject: string,
@@ -19,6 +23,12 @@ const certificate = recordOf('Certificate', {
   notAfter: string,
   issuedBy: int,
 })
+
+function stepsToWeigh(solver: Json): number {
+  const selector = objectAt(solver, 'selector')
+  const names = Math.ceil(listAt(selector, 'dnsNames').length / NAMES_PER_STEP)
+  return 1 + names + listAt(selector, 'dnsZones').length + Object.keys(objectAt(selector, 'matchLabels')).length
+}
 
 export const certificateBuiltins: readonly Builtin[] = [
   {
@@ -47,6 +57,22 @@ export const certificateBuiltins: readonly Builtin[] = [
       const [names, host] = args as [readonly Value[], string]
       spend(meter, names.length * Math.ceil(host.length / CHARACTERS_PER_STEP))
       return names.some((name) => typeof name === 'string' && coversHost(name, host))
+    },
+  },
+  {
+    name: 'acmeSolverFor',
+    usage: 'acmeSolverFor(solvers, name, labels) -> optional solver',
+    summary:
+      'The solver of an ACME issuer that cert-manager chooses for a name, on a Certificate with these labels. A listed ' +
+      'name beats a longer zone, which beats more labels, and of equals the first wins. A wildcard needs `dns01`.',
+    parameters: [listOf(dyn), string, mapOf(dyn)],
+    returns: optionalOf(dyn),
+    run(args, meter) {
+      const [solvers, name, labels] = args as [readonly Json[], string, JsonObject]
+      spend(meter, Math.ceil(name.length / CHARACTERS_PER_STEP))
+      for (const solver of solvers) spend(meter, stepsToWeigh(solver))
+      const chosen = acmeSolverFor(solvers, name, labels)
+      return chosen === undefined ? Optional.none : new Optional(chosen)
     },
   },
 ]
