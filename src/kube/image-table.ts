@@ -1,12 +1,25 @@
 import { parseImage } from './image.js'
-import { child, type Json, type JsonObject } from './object.js'
+import type { Json, JsonObject } from './object.js'
+
+const lastSegmentsByTable = new WeakMap<JsonObject, readonly string[]>()
 
 /** The entry whose key, such as `/team/app`, is the longest ending of the path of an image's repository. */
 export function entryForImage(reference: string, table: JsonObject): Json | undefined {
+  // Nearly every image of a cluster has no entry, and this shows it without parsing.
+  if (!lastSegmentsOf(table).some((segment) => reference.includes(segment))) return undefined
   const path = `/${parseImage(reference).repository}`
-  for (let slash = 0; slash >= 0; slash = path.indexOf('/', slash + 1)) {
-    const entry = child(table, path.slice(slash))
-    if (entry !== undefined) return entry
+  const [longest] = Object.keys(table)
+    .filter((key) => key.startsWith('/') && path.endsWith(key))
+    .sort((a, b) => b.length - a.length)
+  return longest === undefined ? undefined : table[longest]
+}
+
+/** The last segments of the keys, each once. */
+function lastSegmentsOf(table: JsonObject): readonly string[] {
+  let segments = lastSegmentsByTable.get(table)
+  if (segments === undefined) {
+    segments = [...new Set(Object.keys(table).map((key) => key.slice(key.lastIndexOf('/') + 1)))]
+    lastSegmentsByTable.set(table, segments)
   }
-  return undefined
+  return segments
 }

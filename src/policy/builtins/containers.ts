@@ -23,8 +23,6 @@ import type { Builtin } from './builtin.js'
 
 // Reading one argument, variable, port or mount takes about as long as this many steps.
 const STEPS_PER_ITEM = 10
-// Text is searched and hashed by native code.
-const CHARACTERS_PER_STEP = 16
 
 const wordFields = {
   text: string,
@@ -96,8 +94,7 @@ export const containerBuiltins: readonly Builtin[] = [
     returns: optionalOf(dyn),
     run(args, meter) {
       const [reference, table] = args as [string, JsonObject]
-      // Each slash starts an ending to look up.
-      spend(meter, reference.split('/').length * Math.ceil(reference.length / CHARACTERS_PER_STEP))
+      spend(meter, reference.length)
       const entry = entryForImage(reference, table)
       return entry === undefined ? Optional.none : new Optional(entry)
     },
