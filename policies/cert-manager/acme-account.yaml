@@ -11,11 +11,12 @@ spec:
     current: "letsEncrypt.retiredAcmeServers[?(server.endsWith('/') ? server.substring(0, server.size() - 1) : server)]"
     email: object.?spec.acme.email.orValue('')
     domain: email.substring(email.lastIndexOf('@') + 1).lowerAscii()
+    isPlain: email.matches(r'^[^@\s<>]+@[A-Za-z0-9.-]+$')
+    isPrivate: "!domain.contains('.') || domain.split('.').last().value() in letsEncrypt.privateSuffixes"
     objection: >-
-      !email.matches(r'^[^@\s<>]+@[A-Za-z0-9.-]+$') ? 'it is not one plain address'
+      !isPlain ? 'it is not one plain address'
       : domain in letsEncrypt.exampleDomains ? domain + ' is reserved for examples'
-      : !domain.contains('.') || domain.split('.').last().value() in letsEncrypt.privateSuffixes
-        ? domain + ' is not a public domain'
+      : isPrivate ? domain + ' is not a public domain'
       : ''
   rules:
     - name: retired-server

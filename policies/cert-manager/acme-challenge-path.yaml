@@ -24,6 +24,10 @@ spec:
       ingressSolvers.exists(solver,
         acme.editsInPlace(object) || solver.http01.ingress.?name.orValue('') == meta.name(object))
     challengeLength: acme.sampleChallengePath.size()
+    longPatterns: >-
+      challenges.longPaths(object).filter(p, nginx.serves(object)
+        && (regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, p.host).size() > 0))
+    contested: challenges.contestedHosts(certificates.names(object))
     # Where the object chooses its solver.
     choice: >-
       issuers.isIssuer(object) ? object.spec.acme.solvers
@@ -67,15 +71,13 @@ spec:
       action: warn
       kinds: [Ingress]
       for:
-        location: ingress.unusualPaths(object).filter(location, location.path.size() >= challengeLength)
+        location: atMost(longPatterns, challenges.maxPatterns, 'long regular expressions in this Ingress')
       let:
         length: location.path.size()
-        isPattern: regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, location.host).size() > 0
         isChallenged: >-
           certificates.lists(object, location.host) && ingressSolvers.size() > 0
           || challenges.isProvedOverHttp(location.host)
-      when: >-
-        nginx.serves(object) && isPattern && regexMode.shadows(location.path, acme.sampleChallengePath) && isChallenged
+      when: regexMode.shadows(location.path, acme.sampleChallengePath) && isChallenged
       field: location.entry.path
       message: >-
         This path matches /.well-known/acme-challenge/ too, and at ${length} characters nginx tries it before the
@@ -87,9 +89,9 @@ spec:
       kinds: [Ingress, Certificate]
       for:
         names: 'ingressSolvers.size() > 0 ? certificates.nameLists(object) : []'
-        name: names
+        name: names.filter(name, name in contested)
       let:
-        shadowing: challenges.shadowingPath(name)
+        shadowing: challenges.shadowingPath(name, size(contested))
         winner: shadowing.value()
         solver: acmeSolverFor(acme.solvers(object), name, meta.labels(object))
       when: shadowing.hasValue() && solver.?http01.ingress.hasValue()

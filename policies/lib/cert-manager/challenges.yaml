@@ -10,12 +10,14 @@ spec:
      regex-mode, services, serving]
   # prettier-ignore
   exports:
-    [bypassedBy, doorFor, httpSolversOf, httpSolversOfSecrets, isHarmedBy, isProvedOverHttp, maxIngresses,
-     mayBeBypassed, shadowingPath]
+    [bypassedBy, contestedHosts, doorFor, httpSolversOf, httpSolversOfSecrets, isHarmedBy, isProvedOverHttp, longPaths,
+     maxIngresses, maxPatterns, mayBeBypassed, shadowingPath]
 
   data:
-    # Comparing two selectors costs about 15 steps, of a rule's 1,000,000.
-    maxSelectorsCompared: 30000
+    # The most long paths that one rule can try as patterns, at about 5,000 steps each.
+    maxPatterns: 100
+    # Comparing two selectors costs about 30 steps, of a rule's 1,000,000.
+    maxSelectorsCompared: 20000
     # The most Ingresses for which one rule can look for a bypass, at up to 300 steps each.
     maxIngresses: 3000
 
@@ -67,15 +69,29 @@ spec:
         changesProtocol: name == 'backend-protocol' && text.upperAscii() in ['HTTPS', 'GRPC', 'GRPCS', 'FCGI']
       return: rewrites || redirectsAll || answersAll || shutsOut || changesProtocol
 
-    # A regular expression of another Ingress that takes the challenges for a host, as an optional {id, path}.
+    # The paths of an Ingress that are long enough for nginx to try them before a challenge's, were they patterns.
+    longPaths:
+      args: [object]
+      return: ingress.unusualPaths(object).filter(p, p.path.size() >= acme.sampleChallengePath.size())
+
+    # The hosts on which another Ingress may have a shadowingPath, of those given, as a set.
+    contestedHosts:
+      args: [hosts]
+      return: setOf(hosts.filter(host, cluster.seen('longPathsByHost', host).size() > 0))
+
+    # A regular expression of another Ingress that takes the challenges for a host, as an optional {id, host, path}.
+    # `hostCount` says for how many hosts the rule asks.
     shadowingPath:
-      args: [host]
+      args: [host, hostCount]
       let:
-        suspects: "cluster.seen('shadowingByHost', host).transformMapEntry(_, s, {s.id: s.pathByHost[host]})"
+        nearby: atMost(cluster.seen('longPathsByHost', host).flatten(), 20000 / hostCount, 'long paths near one host')
+        long: atMost(nearby.filter(p, p.host == host), maxPatterns / hostCount, 'long paths to try on one host')
+        shadowing: long.filter(p, regexMode.shadows(p.path, acme.sampleChallengePath))
+        suspects: setOf(shadowing.map(p, p.id))
         winner: >-
           cluster.seen('neighbours.openEndedByHost', host)
             .findFirst(n, n.id in suspects && serving.controllersFor(n.route).size() > 0)
-      return: "size(suspects) == 0 ? optional.none() : winner.optMap(n, {'id': n.id, 'path': suspects[n.id]})"
+      return: shadowing.findFirst(p, winner.?id == optional.of(p.id))
 
     # Whether any Service of a namespace could bypass a controller. Ask this first: it is false in most clusters.
     mayBeBypassed:
@@ -108,7 +124,8 @@ spec:
       args: [service]
       let:
         others: >-
-          atMost(cluster.seen('services.byNamespace', service.namespace), maxSelectorsCompared, 'Services in this namespace')
+          atMost(cluster.seen('services.byNamespace', service.namespace), maxSelectorsCompared,
+            'Services in this namespace')
         twins: others.filter(other, selectSamePods(service, other))
         direct: 'mayBypass(service, true) ? ingressesOf([service]) : []'
         indirect: 'mayBypass(service, false) ? ingressesOf(twins) : []'
@@ -154,17 +171,12 @@ spec:
       return: service.selector.transformList(key, value, service.namespace + '/' + key + '=' + string(value))
 
   indexes:
-    # The Ingresses with an open-ended path, by each host on which a path of theirs would beat a challenge's.
-    shadowingByHost:
+    # The longPaths of each Ingress that has an open-ended path, by their hosts.
+    longPathsByHost:
       kinds: [Ingress]
-      let:
-        paths: ingress.unusualPaths(object).filter(p, regexMode.shadows(p.path, acme.sampleChallengePath))
-        hosts: paths.map(p, p.host).distinct()
-      when: ingress.openEndedPaths(object).size() > 0 && paths.size() > 0
-      keys: hosts
-      value:
-        id: meta.id(object)
-        pathByHost: 'hosts.transformMapEntry(_, host, {host: paths.findFirst(p, p.host == host).value().path})'
+      when: longPaths(object).size() > 0 && ingress.openEndedPaths(object).size() > 0
+      keys: longPaths(object).map(p, p.host)
+      value: "longPaths(object).map(p, {'id': meta.id(object), 'host': p.host, 'path': p.path})"
 
     # The Services that offer port 80, by each NAMESPACE/KEY=VALUE of their selector.
     doorsByLabel:

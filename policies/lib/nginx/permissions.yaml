@@ -60,11 +60,14 @@ spec:
   functions:
     needsPermission:
       args: [controller, row]
-      return: >-
-        (!has(row.versions) || inVersions(controller.version, row.versions))
-        && (!has(row.onlyWith) || controller.flags[row.onlyWith] != '')
-        && (!has(row.forStatus) && !has(row.lock) || controller.flags['update-status'])
-        && !(has(row.lock) && controller.flags['disable-leader-election'])
+      let:
+        flags: controller.flags
+        isInRelease: '!has(row.versions) || inVersions(controller.version, row.versions)'
+        isAskedFor: "!has(row.onlyWith) || flags[row.onlyWith] != ''"
+        isSwitchedOff: >-
+          (has(row.forStatus) || has(row.lock)) && !flags['update-status']
+          || has(row.lock) && flags['disable-leader-election']
+      return: isInRelease && isAskedFor && !isSwitchedOff
 
     # The namespace in which a controller needs a row's permission; '' for the whole cluster.
     namespaceFor:
