@@ -11,11 +11,12 @@ spec:
     current: "letsEncrypt.retiredAcmeServers[?(server.endsWith('/') ? server.substring(0, server.size() - 1) : server)]"
     email: object.?spec.acme.email.orValue('')
     domain: email.substring(email.lastIndexOf('@') + 1).lowerAscii()
+    isPlain: email.matches(r'^[^@\s<>]+@[A-Za-z0-9.-]+$')
+    isPrivate: "!domain.contains('.') || domain.split('.').last().value() in letsEncrypt.privateSuffixes"
     objection: >-
-      !email.matches(r'^[^@\s<>]+@[A-Za-z0-9.-]+$') ? 'it is not one plain address'
+      !isPlain ? 'it is not one plain address'
       : domain in letsEncrypt.exampleDomains ? domain + ' is reserved for examples'
-      : !domain.contains('.') || domain.split('.').last().value() in letsEncrypt.privateSuffixes
-        ? domain + ' is not a public domain'
+      : isPrivate ? domain + ' is not a public domain'
       : ''
   rules:
     - name: retired-server
@@ -29,6 +30,7 @@ spec:
       message: ${server} speaks ACME v1, which Let's Encrypt has switched off and cert-manager does not support.
       symptom: '"Your ACME server URL is set to a v1 endpoint"'
       fix: 'Write "server: ${currentServer}".'
+
     - name: wrong-server
       action: warn
       let:
@@ -41,6 +43,7 @@ spec:
       message: ${server} is not the address of Let's Encrypt's directory.
       symptom: The issuer never becomes Ready, with "Failed to register ACME account"
       fix: 'Write "server: ${meant}".'
+
     - name: refused-email
       action: warn
       when: server.contains('.api.letsencrypt.org/') && email != '' && objection != ''
@@ -50,6 +53,7 @@ spec:
         The issuer never becomes Ready: "Failed to register ACME account" with
         "urn:ietf:params:acme:error:invalidContact" or "contact email has forbidden domain"
       fix: Use an address of your own, or remove email; it is optional.
+
     - name: no-solvers
       action: warn
       let:

@@ -4,6 +4,7 @@ import { EvaluationError, Optional, type Value } from '../../cel/values.js'
 import { commandLine, type Word } from '../../kube/command-line.js'
 import { declaredPorts, mentionedPorts } from '../../kube/container-ports.js'
 import { parseFlags } from '../../kube/flags.js'
+import { entryForImage } from '../../kube/image-table.js'
 import { parseImage } from '../../kube/image.js'
 import {
   child,
@@ -81,6 +82,21 @@ export const containerBuiltins: readonly Builtin[] = [
       const [reference] = args as [string]
       spend(meter, reference.length)
       return { ...parseImage(reference) }
+    },
+  },
+  {
+    name: 'forImage',
+    usage: 'forImage(reference, table) -> optional',
+    summary:
+      "The entry for an image in a map whose keys are endings of a repository's path, such as `/team/app`. The " +
+      'longest ending wins; registry, tag and digest do not count.',
+    parameters: [string, mapOf(dyn)],
+    returns: optionalOf(dyn),
+    run(args, meter) {
+      const [reference, table] = args as [string, JsonObject]
+      spend(meter, reference.length)
+      const entry = entryForImage(reference, table)
+      return entry === undefined ? Optional.none : new Optional(entry)
     },
   },
   {
