@@ -24,9 +24,7 @@ spec:
       ingressSolvers.exists(solver,
         acme.editsInPlace(object) || solver.http01.ingress.?name.orValue('') == meta.name(object))
     challengeLength: acme.sampleChallengePath.size()
-    longPatterns: >-
-      challenges.longPaths(object).filter(p, nginx.serves(object)
-        && (regexMode.isSwitchedOnBy(object) || regexMode.regexNeighbours(object, p.host).size() > 0))
+    longPatterns: challenges.longPaths(object).filter(p, nginx.serves(object) && regexMode.appliesTo(object, p.host))
     contested: challenges.contestedHosts(certificates.names(object))
     # Where the object chooses its solver.
     choice: >-

@@ -36,6 +36,7 @@ t.test('a wrong entry is a load error in the config', async (t) => {
     ['controllerRepositories', { 'platform/edge-proxy': 'upstream' }, 'such as /platform/edge-proxy.'],
     ['controllerRepositories', { 'corp.example/platform/edge:v1': 'upstream' }, 'such as /platform/edge.'],
     ['controllerRepositories', { '/platform/edge-proxy': 'upstraem' }, 'one of upstream, rancher, bitnami.'],
+    ['controllerVersions', '0.9 to 1.16', 'not a version range'],
     ['controllerTags', { own: '^v(' }, 'not a regular expression'],
     ['controllerUsers', { '2.x': { uid: 1, user: 'a' } }, '2.x is not a version range'],
     ['controllerUsers', { '1.16.0..': { uid: 1, user: 'a' } }, 'overlap those of the entry 0.27.0..'],

@@ -8,7 +8,8 @@ spec:
   exports: [addressedServices, hasAddress, hasOtherProvider, isWanted, serviceLbHolders]
 
   kinds:
-    CiliumLoadBalancerIPPool: { group: cilium.io, version: v2alpha1, plural: ciliumloadbalancerippools, scope: Cluster }
+    CiliumLoadBalancerIPPool:
+      { group: cilium.io, versions: [v2, v2alpha1], plural: ciliumloadbalancerippools, scope: Cluster }
 
   let:
     # Whether something other than MetalLB hands out addresses: a cloud, a distribution or an add-on.

@@ -5,10 +5,7 @@ metadata:
 spec:
   summary: How regular expressions on one Ingress change the paths of its hosts.
   imports: [annotations, ingress, neighbours]
-  # prettier-ignore
-  exports:
-    [appliesTo, isSwitchedOnBy, openEndedPathsOn, pathsOn, plainNeighbourPaths, regexNeighbour, regexNeighbours,
-     shadows, triable]
+  exports: [appliesTo, isSwitchedOnBy, openEndedPathsOn, plainNeighbourPaths, regexNeighbour, shadows, triable]
 
   data:
     # Compiling a path as a pattern costs up to a few thousand steps, and trying it on another path about 40.
@@ -34,11 +31,6 @@ spec:
     regexNeighbour:
       args: [object, host]
       return: cluster.seen('neighbours.regexByHost', host).findFirst(n, switchesOnFor(object, n))
-
-    # All the neighbours that put a host of an Ingress in regex mode.
-    regexNeighbours:
-      args: [object, host]
-      return: cluster.seen('neighbours.regexByHost', host).filter(n, switchesOnFor(object, n))
 
     switchesOnFor:
       args: [object, neighbour]

@@ -42,8 +42,9 @@ function problemOf(check: LibraryFunction, args: readonly Value[], compiler: Com
   }
 }
 
+/** A single value is its table's one entry. */
 function entriesOf(table: Json): [string | number, Json][] {
-  return isJsonList(table) ? [...table.entries()] : isJsonObject(table) ? Object.entries(table) : []
+  return isJsonList(table) ? [...table.entries()] : isJsonObject(table) ? Object.entries(table) : [['', table]]
 }
 
 /** The last place that wrote the entry. In a list, an added one has another position than it had there. */
