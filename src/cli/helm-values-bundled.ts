@@ -62,7 +62,8 @@ function notice(file: string, message: string): Notice {
 function documentsIn(sources: PolicySources): { label: string; file: string }[] {
   const { policies, libraries } = readDocuments(sources, new Faults())
   return [...policies, ...libraries].map(({ content, site }) => ({
-    label: `${content.kind} ${content.metadata.name}`,
+    // A deprecated library may have the name of the module that replaced it.
+    label: `${'deprecated' in content.spec ? 'deprecated ' : ''}${content.kind} ${content.metadata.name}`,
     file: site.position.file,
   }))
 }
