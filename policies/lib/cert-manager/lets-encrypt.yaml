@@ -16,29 +16,10 @@ spec:
       https://acme-v01.api.letsencrypt.org/directory: https://acme-v02.api.letsencrypt.org/directory
       https://acme-staging.api.letsencrypt.org/directory: https://acme-staging-v02.api.letsencrypt.org/directory
     # Common last labels of a name that are not in the public suffix list.
+    # prettier-ignore
     privateSuffixes:
-      [
-        local,
-        localhost,
-        localdomain,
-        internal,
-        lan,
-        home,
-        corp,
-        intranet,
-        private,
-        test,
-        example,
-        invalid,
-        svc,
-        cluster,
-        consul,
-        homelab,
-        k8s,
-        kube,
-        minikube,
-        tld,
-      ]
+      [local, localhost, localdomain, internal, lan, home, corp, intranet, private, test, example, invalid, svc,
+       cluster, consul, homelab, k8s, kube, minikube, tld]
     # Domains whose names resolve to the address that they spell, as web.10.0.0.5.nip.io does.
     addressDomains: [nip.io, sslip.io]
     # The most used public suffixes of two labels.

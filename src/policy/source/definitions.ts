@@ -80,7 +80,7 @@ export function digestOf(name: string, spec: unknown): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 10)
 }
 
-/** The expression or index for which a deprecated definition is only another name, such as `nginx.serves(object)`. */
+/** The expression or index for which a deprecated definition is only another name, such as `ingress.paths(object)`. */
 export function successorOf(definition: Definition): { readonly name: string; readonly text: string } | undefined {
   const { section, spec, site } = definition
   if (section === 'indexes') return typeof spec === 'string' ? { name: spec, text: spec } : undefined
