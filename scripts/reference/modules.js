@@ -17,8 +17,9 @@ export function modulesPage() {
   const byName = modules.toSorted((a, b) => (a.content.metadata.name < b.content.metadata.name ? -1 : 1))
   return [
     '# Bundled modules',
-    `What a policy can [import](libraries.md) from \`policies/lib\`. A table can be added to in the
-[config](config.md#tables). \`npm run generate\` writes this page from the comment above each export.`,
+    `What a policy can [import](libraries.md) from \`policies/lib\`. The [config](config.md#tables) can add to
+every table. One marked "config only" is not exported, so a policy cannot read it directly. \`npm run generate\` writes
+this page from the comment above each export and table.`,
     ...[...new Set([...Object.keys(SUBJECTS), ...modules.map(folderOf)])].flatMap((folder) => [
       `## ${SUBJECTS[folder] ?? folder}`,
       ...byName
@@ -36,7 +37,7 @@ function section(module, folder, definitions) {
   )
   const rows = shown.map((definition) => [
     usageOf(definition, qualifierOf(metadata.name), spec.exports),
-    cell(commentAbove(definition, spec.exports.includes(definition.name))),
+    cell(commentAbove(definition)),
   ])
   return [
     `### ${metadata.name}`,
@@ -46,12 +47,12 @@ function section(module, folder, definitions) {
 }
 
 function usageOf({ section, name, spec }, qualifier, exports) {
-  if (section === 'data') return exports.includes(name) ? `table \`${qualifier}.${name}\`` : `private table \`${name}\``
+  if (section === 'data') return `table \`${qualifier}.${name}\`${exports.includes(name) ? '' : ' (config only)'}`
   if (section === 'indexes') return `index \`'${qualifier}.${name}'\``
   return `\`${qualifier}.${name}${section === 'functions' ? `(${(spec.args ?? []).join(', ')})` : ''}\``
 }
 
-function commentAbove({ name, site }, isRequired) {
+function commentAbove({ name, site }) {
   const { file, line } = site.position
   const above = readFileSync(file, 'utf8')
     .split('\n')
@@ -60,7 +61,7 @@ function commentAbove({ name, site }, isRequired) {
     .slice(above.findLastIndex((text) => !/^ *#/.test(text)) + 1)
     .map((text) => text.replace(/^ *# ?/, ''))
     .filter((text) => text !== 'prettier-ignore')
-  if (isRequired && comment.length === 0) throw new Error(`${file}:${line}: the export ${name} needs a comment.`)
+  if (comment.length === 0) throw new Error(`${file}:${line}: ${name} needs a comment above it.`)
   // A table's comment may go on to list the fields of an entry, one a line.
   return comment.map((text) => text.replace(/^ *([\w, ]+?) {2,}(.*?)\.?$/, '$1: $2.')).join(' ')
 }

@@ -15,6 +15,7 @@ spec:
     ClusterIssuer: { group: cert-manager.io, version: v1, plural: clusterissuers, scope: Cluster }
 
   data:
+    # The flags of cert-manager's controller that are parsed, with their types.
     certManagerFlags:
       cluster-resource-namespace: { type: string }
       config: { type: string }

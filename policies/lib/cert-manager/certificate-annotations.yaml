@@ -43,6 +43,7 @@ spec:
       acme.cert-manager.io/http01-edit-in-place: { oneOf: ['true', 'false'] }
       acme.cert-manager.io/http01-ingress-class: {}
       acme.cert-manager.io/http01-ingress-ingressclassname: { since: 1.20.0 }
+    # The words that cert-manager.io/usages takes.
     # prettier-ignore
     keyUsages:
       [signing, digital signature, content commitment, key encipherment, key agreement, data encipherment, cert sign,

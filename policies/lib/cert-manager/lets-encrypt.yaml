@@ -26,6 +26,7 @@ spec:
     publicSuffixes: [co.uk, org.uk, com.au, com.br, com.cn, com.mx, com.tr, co.in, co.jp, co.kr, co.nz, co.za]
     # The domains that are reserved for examples.
     exampleDomains: [example.com, example.net, example.org]
+    # Blocks of addresses that cannot be reached from the internet.
     # prettier-ignore
     reservedAddresses:
       [0.0.0.0/8, 10.0.0.0/8, 100.64.0.0/10, 127.0.0.0/8, 169.254.0.0/16, 172.16.0.0/12, 192.0.2.0/24, 192.168.0.0/16,

@@ -27,6 +27,7 @@ spec:
       appgw.ingress.kubernetes.io: Azure Application Gateway
       ingress.gcp.kubernetes.io: Google Cloud's controller
       networking.gke.io: Google Cloud's controller
+    # Annotations of Google Cloud's controller that lack its prefix.
     # prettier-ignore
     googleAnnotations:
       [kubernetes.io/ingress.allow-http, kubernetes.io/ingress.global-static-ip-name,

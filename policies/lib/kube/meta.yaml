@@ -10,6 +10,7 @@ spec:
      qualifiedName]
 
   data:
+    # The spellings that Go's strconv.ParseBool reads as true.
     trueWords: ['true', 'True', 'TRUE', t, T, '1']
 
   functions:

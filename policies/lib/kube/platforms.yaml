@@ -12,8 +12,9 @@ spec:
     # prettier-ignore
     localProviders: [kind, k3s, rke2, docker, metal3, baremetalhost, sidero, talos, tinkerbell, maas, vsphere, proxmox,
       kwok]
-    # Parts of the kubelet's version, and starts of labels, that only a cloud's nodes have.
+    # Parts of the kubelet's version that only a cloud's nodes have.
     cloudKubeletMarks: [-eks-, -gke., -aliyun, +IKS, -tke.]
+    # Starts of labels that only a cloud's nodes have.
     cloudLabelPrefixes: [eks.amazonaws.com/, cloud.google.com/, kubernetes.azure.com/, doks.digitalocean.com/]
     # Add-ons, by a part of their image's repository.
     addOnImages:

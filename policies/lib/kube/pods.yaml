@@ -10,6 +10,7 @@ spec:
      standsForItsPods]
 
   data:
+    # The labels that name a node's operating system.
     osLabels: [kubernetes.io/os, beta.kubernetes.io/os]
     # A DaemonSet's controller appends these to each Pod, and after them network-unavailable on the host network.
     daemonSetTaints:
@@ -19,6 +20,7 @@ spec:
       - node.kubernetes.io/memory-pressure
       - node.kubernetes.io/pid-pressure
       - node.kubernetes.io/unschedulable
+    # The kinds of owner that are indexed themselves, and so stand for the pods that they own.
     indexedOwnerKinds: [Deployment, DaemonSet, StatefulSet, ReplicaSet, ReplicationController]
 
   functions:

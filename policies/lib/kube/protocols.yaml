@@ -24,6 +24,7 @@ spec:
       '9042': Cassandra
       '11211': Memcached
       '27017': MongoDB
+    # Protocols other than HTTP, by the name or the appProtocol that a port has for them.
     rawPortNames:
       amqp: AMQP
       cql: Cassandra
@@ -41,6 +42,7 @@ spec:
       redis: Redis
       smtp: SMTP
       ssh: SSH
+    # Ports besides 80 on which applications usually speak plain HTTP.
     usualHttpPorts: ['3000', '5000', '8000', '8080', '8081', '8888']
 
   checks:

@@ -11,6 +11,7 @@ spec:
      servicesSelecting]
 
   data:
+    # Ends of a name that only tell the object's kind.
     kindSuffixes: [-service, -svc, -deployment, -deploy]
 
   checks:

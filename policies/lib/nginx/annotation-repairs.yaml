@@ -20,6 +20,7 @@ spec:
       'off': false
       disable: false
       disabled: false
+    # The seconds in each unit of time, to turn a value such as 5m into a plain number.
     secondsPerUnit: { s: 1, m: 60, h: 3600, d: 86400 }
 
   functions:

@@ -27,6 +27,7 @@ spec:
         ports: service.beta.kubernetes.io/oci-load-balancer-ssl-ports
         unless: { service.beta.kubernetes.io/oci-load-balancer-tls-backendset-secret: . }
       load-balancer.hetzner.cloud/protocol: { only: [https] }
+    # The start of the annotations that set up a Service's load balancer on AWS.
     awsAnnotationPrefix: service.beta.kubernetes.io/aws-load-balancer-
     # The start of the annotations that set Azure's health probe for every port of a Service.
     azureProbePrefix: service.beta.kubernetes.io/azure-load-balancer-health-probe-

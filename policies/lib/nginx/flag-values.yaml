@@ -36,6 +36,7 @@ spec:
       watch-ingress-without-class: false
       watch-namespace: ''
       watch-namespace-selector: ''
+    # The defaults that a flag had in earlier releases, by range of versions.
     earlierControllerFlagDefaults:
       deep-inspect: { 0.9.0..1.1.3: false }
       enable-annotation-validation: { 0.9.0..1.11.8: false }

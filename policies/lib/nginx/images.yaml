@@ -50,6 +50,7 @@ spec:
     rebuildMarks:
       [mcr.microsoft.com/, mcr.azure.cn/, /oss/v2/, /oss/kubernetes/, cgr.dev/, chainguard, dhi.io/, dso.mil/,
        ironbank/, suse.com/, apps.rancher.io/, redhat.io/, oracle.com/, vmware.com/, herodevs]
+    # The registries in which upstream itself publishes the controller.
     upstreamRegistries: [registry.k8s.io, k8s.gcr.io]
     # What the folders of a registry are called when they hold copies.
     mirrorPattern: mirror|proxy|cache|remote|upstream|k8s|kubernetes|gcr|quay|docker

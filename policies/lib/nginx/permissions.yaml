@@ -45,6 +45,7 @@ spec:
       - { resource: pods, verbs: [list], scope: own, effect: minor, forStatus: true }
       - { resource: nodes, verbs: [get], scope: cluster, effect: minor, forStatus: true }
       - { resource: events, verbs: [create, patch], scope: watched, effect: minor }
+    # The API group of each resource in controllerPermissions that is not in the core group.
     controllerResourceGroups:
       endpointslices: discovery.k8s.io
       ingressclasses: networking.k8s.io

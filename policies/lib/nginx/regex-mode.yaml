@@ -8,8 +8,9 @@ spec:
   exports: [appliesTo, isSwitchedOnBy, openEndedPathsOn, plainNeighbourPaths, regexNeighbour, shadows, triable]
 
   data:
-    # Compiling a path as a pattern costs up to a few thousand steps, and trying it on another path about 40.
+    # The most paths that are compiled as patterns, at up to a few thousand steps each.
     maxPatterns: 100
+    # The most tries of a pattern on a path, at about 40 steps each.
     maxTries: 10000
 
   functions:

@@ -14,6 +14,7 @@ spec:
     controllerVersions: 0.9.0..1.15.1
     # The last release of ingress-nginx.
     lastControllerRelease: 1.15.1
+    # Every release of ingress-nginx, with spaces between them.
     controllerReleases: >-
       0.9.0 0.10.0 0.10.1 0.10.2 0.11.0 0.12.0 0.13.0 0.14.0 0.15.0 0.16.0 0.16.1 0.16.2 0.17.0 0.17.1 0.18.0 0.19.0
       0.20.0 0.21.0 0.22.0 0.23.0 0.24.0 0.24.1 0.25.0 0.25.1 0.26.0 0.26.1 0.26.2 0.27.0 0.27.1 0.28.0 0.29.0 0.30.0
