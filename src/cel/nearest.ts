@@ -22,6 +22,20 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
 
 /** A sentence to append to an error, or nothing. */
 export function didYouMean(name: string, candidates: Iterable<string>): string {
-  const candidate = nearest(name, candidates)
+  return hintAt(nearest(name, candidates))
+}
+
+/** The same for a name that lacks its qualifier, as `greatest` lacks `math.`. */
+export function qualifiedHint(name: string, candidates: readonly string[]): string {
+  return hintAt(candidates.find((candidate) => candidate.endsWith(`.${name}`)))
+}
+
+/** The same for a name that is cut short, if it is the start of only one candidate. */
+export function completionHint(name: string, candidates: readonly string[]): string {
+  const [only, ...others] = new Set(candidates.filter((candidate) => candidate.startsWith(name)))
+  return others.length === 0 ? hintAt(only) : ''
+}
+
+function hintAt(candidate: string | undefined): string {
   return candidate === undefined ? '' : ` Did you mean "${candidate}"?`
 }

@@ -2,7 +2,7 @@ import { ExpressionError, type Call, type Expression, type Span } from './ast.js
 import { OVERLOADS } from './library/all.js'
 import type { Overload } from './library/overload.js'
 import { MACRO_FORMS } from './macro-forms.js'
-import { didYouMean } from './nearest.js'
+import { didYouMean, qualifiedHint } from './nearest.js'
 import { TypeValue } from './values.js'
 
 /** A call of the standard library. A method's receiver is the first operand. */
@@ -87,6 +87,6 @@ export function unknownFunction(call: Call, hostFunctions: Iterable<string>): Ex
   const prefix = call.target?.kind === 'identifier' ? `${call.target.name}.` : undefined
   const siblings = prefix === undefined ? [] : candidates.filter((candidate) => candidate.startsWith(prefix))
   const name = siblings.length > 0 ? `${prefix ?? ''}${call.name}` : call.name
-  const hint = didYouMean(name, siblings) || didYouMean(call.name, candidates)
+  const hint = didYouMean(name, siblings) || qualifiedHint(call.name, candidates) || didYouMean(call.name, candidates)
   return new ExpressionError(`There is no function "${name}".${hint}`, span)
 }

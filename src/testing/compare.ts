@@ -1,6 +1,6 @@
 import { equals } from '../cel/convert.js'
 import type { Finding, Verdict } from '../engine/finding.js'
-import { formatPath } from '../kube/field-path.js'
+import { formatPath, type FieldPath } from '../kube/field-path.js'
 import { valueAt, type Json } from '../kube/object.js'
 import { requireKnown } from '../policy/config/config.js'
 import type { Case } from './case.js'
@@ -11,7 +11,7 @@ import type { Expectation } from './format.js'
 export interface Difference {
   readonly sign: '-' | '+'
   readonly text: string
-  /** The finding whose outcome was not expected. */
+  /** The finding whose outcome was not expected, or whose patch was held back. */
   readonly finding?: Finding
 }
 
@@ -29,9 +29,16 @@ export function compare({ spec, site }: Case, verdict: Verdict, ruleNames: reado
   const differences = compareFindings(expected, verdict.findings)
 
   for (const [field, value] of Object.entries(spec.patched ?? {})) {
-    const actual = valueAt(verdict.object, parseField(field, site.at('patched', field))) ?? null
+    const path = parseField(field, site.at('patched', field))
+    const actual = valueAt(verdict.object, path) ?? null
     if (equals(actual, value)) continue
-    differences.push({ sign: '-', text: `${field}: ${show(value)}` }, { sign: '+', text: `${field}: ${show(actual)}` })
+    const finding = verdict.findings.find(
+      (one) => one.action === 'mutate' && one.softened !== undefined && overlap(one.path, path),
+    )
+    differences.push(
+      { sign: '-', text: `${field}: ${show(value)}` },
+      { sign: '+', text: `${field}: ${show(actual)}`, ...(finding && { finding }) },
+    )
   }
 
   const skipped = spec.skipped ?? []
@@ -43,6 +50,11 @@ export function compare({ spec, site }: Case, verdict: Verdict, ruleNames: reado
     if (!skipped.includes(rule)) differences.push({ sign: '+', text: `${rule} skipped: ${reason}` })
   }
   return differences
+}
+
+/** Whether one field is the other, or lies within it. */
+function overlap(a: FieldPath, b: FieldPath): boolean {
+  return a.slice(0, b.length).every((step, position) => step === b[position])
 }
 
 function compareFindings(expected: readonly Expectation[], findings: readonly Finding[]): Difference[] {

@@ -59,6 +59,7 @@ t.test('maps merge, lists are appended to, and a qualified name picks one module
 t.test('a wrong entry is refused at load, at its line in the config', async (t) => {
   const cases = [
     [{ controllerRepositorys: {} }, 'Did you mean "controllerRepositories"?', 'controllerRepositorys'],
+    [{ controllerRepos: {} }, 'Did you mean "controllerRepositories"?', 'controllerRepos'],
     [{ controllerRepositories: ['/edge'] }, 'This is a list, but the table has a mapping here.', '/edge'],
     [{ controllerRepositories: { '/edge': 1 } }, 'This is a number, but the table has a string here.', '/edge'],
     [{ controllerRepositories: { '/edge': 'upstrem' } }, 'controllerRepositories cannot take this entry', 'upstrem'],

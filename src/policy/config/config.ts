@@ -1,4 +1,4 @@
-import { didYouMean } from '../../cel/nearest.js'
+import { completionHint, didYouMean } from '../../cel/nearest.js'
 import { isJsonList, type Json, type JsonObject } from '../../kube/object.js'
 import { Site } from '../source/code.js'
 import type { Faults } from '../source/faults.js'
@@ -80,7 +80,8 @@ function ownEntry<Entry>(entries: Readonly<Record<string, Entry>> | null | undef
 export function requireKnown(what: string, name: string, known: readonly string[], site: Site): void {
   if (known.includes(name)) return
   const listed = known.length > 0 && known.length <= 10 ? ` The choices are ${known.join(', ')}.` : ''
-  throw site.error(`Unknown ${what} "${name}".${didYouMean(name, known) || listed}`, 'key')
+  const hint = completionHint(name, known) || didYouMean(name, known) || listed
+  throw site.error(`Unknown ${what} "${name}".${hint}`, 'key')
 }
 
 export function typeName(value: Json): string {

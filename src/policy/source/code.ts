@@ -2,6 +2,7 @@ import { ExpressionError, type Expression } from '../../cel/ast.js'
 import { parse, type IsQualified } from '../../cel/parse.js'
 import type { FieldPath } from '../../kube/field-path.js'
 import { InputError, type SourcePosition } from '../../manifests/input-error.js'
+import { qualifierOf } from './module-names.js'
 import { lazyPosition, type Aim, type PolicyDocument } from './policy-document.js'
 
 /** A spot in a file that errors can point at. */
@@ -58,9 +59,19 @@ export class Code {
     } catch (thrown) {
       if (!(thrown instanceof ExpressionError)) throw thrown
       const { message, span } = thrown
-      const isInKey = /\b(labels|annotations|nodeSelector|data)\.\??[\w./-]*[/-]$/.test(this.text.slice(0, span.start))
-      throw this.error(isInKey ? `${message} Write a key with a dash or a slash as ['the/key'].` : message, span.start)
+      throw this.error(message + this.dashHint(span.start), span.start)
     }
+  }
+
+  /** A dash in a key or in a module's name is read as a minus, so the error is about a part of that word. */
+  private dashHint(start: number): string {
+    const [before, rest] = [this.text.slice(0, start), this.text.slice(start)]
+    if (/\b(labels|annotations|nodeSelector|data)\.\??[\w./-]*[/-]$/.test(before)) {
+      return " Write a key with a dash or a slash as ['the/key']."
+    }
+    const word = (/(?<![\w-])[\w-]*$/.exec(before)?.[0] ?? '') + (/^[\w-]*/.exec(rest)?.[0] ?? '')
+    const isModule = word.includes('-') && this.site.isQualified?.(qualifierOf(word))
+    return isModule ? ` Write the module ${word} as ${qualifierOf(word)}.` : ''
   }
 }
 
