@@ -106,10 +106,10 @@ spec:
     - name: conflicting-solver-overrides
       action: warn
       let:
-        names: overrides.join(' and ')
+        annotationsText: overrides.join(' and ')
       when: overrides.size() > 1
       field: object.metadata.annotations[overrides[1]]
-      message: ${names} each decide which Ingress answers the challenge, and cert-manager takes only one.
+      message: ${annotationsText} each decide which Ingress answers the challenge, and cert-manager takes only one.
       symptom: The Order gets no Challenge
       fix: Keep one of them.
 

@@ -65,7 +65,7 @@ spec:
           cluster.seen('neighbours.byTlsSecret', id)
             .findFirst(n, n.issuer != null && !neighbours.isOlderThan(object, n))
         isTaken: 'writers.size() > 0 ? namesake.hasValue() : earlier.hasValue()'
-        owner: >-
+        otherOwner: >-
           writers.size() == 0 ? 'Ingress ' + earlier.value().id
           : namesake.value().ingress != '' ? 'Ingress ' + request.namespace + '/' + namesake.value().ingress
           : 'Certificate ' + namesake.value().name
@@ -80,7 +80,7 @@ spec:
       when: isTaken && left.size() > 0
       field: entry.secretName
       message: >-
-        ${owner} already decides what Secret ${entry.secretName} holds (${covered}), so ${hosts} gets no
+        ${otherOwner} already decides what Secret ${entry.secretName} holds (${covered}), so ${hosts} gets no
         certificate.
       symptom: >-
         The host gets the "Kubernetes Ingress Controller Fake Certificate"; cert-manager logs "certificate resource is

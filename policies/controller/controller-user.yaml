@@ -6,8 +6,9 @@ spec:
   summary: The ingress-nginx controller must run as the user that owns its files.
   description: >-
     That is UID 33 from 0.16.0 to 0.26.2 and 101 since, so a manifest and an image of different ages do not mix.
-    Bitnami's image and tags that name no version are not judged, and a private image or a vendor's rebuild is doubted
-    only under the UID of the other age. OpenShift supplies a UID that is left out.
+    Bitnami's image and tags that name no version are not judged. A private image or a vendor's rebuild may have a user
+    of its own, so the clear sign there is a mix-up of those two: 33 where its version needs 101, or the reverse.
+    OpenShift supplies a UID that is left out.
   consequence: would not start
   kinds: [Workload]
   imports: [controllers, images, platforms]
@@ -25,20 +26,22 @@ spec:
     asRoot: security.?runAsUser == optional.of(0)
     rootStandsIn: judged && asRoot && !security.runAsNonRoot && owner.uid != 0 && lockedOut
     rootLacks: "['DAC_OVERRIDE', 'CHOWN', 'SETUID', 'SETGID'].filter(name, name in security.droppedCapabilities)"
-    hasOtherAgesUid: security.?runAsUser.orValue(0) in [33, 101] && security.runAsUser != owner.uid
+    # It runs as 33 where its version needs 101, or the reverse.
+    mixesUpUids: security.?runAsUser.orValue(0) in [33, 101] && security.runAsUser != owner.uid
     lacksUid: security.runAsNonRoot && !has(security.runAsUser) && !platforms.onOpenShift(object)
     rootLacksList: rootLacks.join(', ')
     # The pod's UID is also that of its other containers.
     affectsNoOther: setOnContainer || size(podSpec.containers + podSpec.?initContainers.orValue([])) == 1
     safeUid: 'affectsNoOther && (owner.uid != 0 || !security.runAsNonRoot) ? optional.of(owner.uid) : optional.none()'
     remedy: >-
-      owner.uid == 0 ? 'Remove runAsUser and runAsNonRoot, or use a newer image.'
-      : 'Set runAsUser to ' + string(owner.uid) + (setOnContainer ? '.' : " in the container's securityContext.")
+      owner.uid != 0
+      ? 'Set runAsUser to ' + string(owner.uid) + (setOnContainer ? '.' : " in the container's securityContext.")
+      : 'Remove runAsUser and runAsNonRoot, or use a newer image.'
   rules:
     - name: wrong-uid
       action: deny
       when: judged && has(security.runAsUser) && !(security.runAsUser in [0, owner.uid]) && lockedOut
-      doubt: "${hasOtherAgesUid ? '' : images.rebuildDoubt(controller)}"
+      doubt: "${mixesUpUids ? '' : images.rebuildDoubt(controller)}"
       field: uidField
       value: ${safeUid}
       message: ${controller.title} keeps its files under UID ${owner.uid}, but runs as ${security.runAsUser} here.
@@ -53,7 +56,7 @@ spec:
       action: warn
       when: >-
         controller.family == 'other' && controller.version != '' && controller.taggedLikeUpstream
-        && owner.uid != 0 && hasOtherAgesUid && lockedOut
+        && owner.uid != 0 && mixesUpUids && lockedOut
       field: uidField
       message: >-
         If this image is a copy of controller ${controller.version}, it keeps its files under UID ${owner.uid}, but runs

@@ -59,15 +59,15 @@ spec:
     - name: blocked-word
       action: warn
       for:
-        name: "blocklist == '' ? [] : nginxNames"
+        annotation: "blocklist == '' ? [] : nginxNames"
       let:
         words: blocklist.split(',').map(word, word.trim()).filter(word, word != '')
-        found: words.findFirst(word, annotations.value(object, name).contains(word))
+        found: words.findFirst(word, annotations.value(object, annotation).contains(word))
         word: found.value()
       when: found.hasValue()
-      field: object.metadata.annotations[annotations.prefix(object) + name]
+      field: object.metadata.annotations[annotations.prefix(object) + annotation]
       message: >-
-        ${name} holds "${word}", which annotation-value-word-blocklist forbids, so ${nginxTitle} will refuse this
+        ${annotation} holds "${word}", which annotation-value-word-blocklist forbids, so ${nginxTitle} will refuse this
         Ingress.
       symptom: '"annotation contains invalid word"'
       fix: Do without it, or take it off the list in ${configMap}.

@@ -17,49 +17,49 @@ spec:
     - name: disables-authentication
       action: deny
       for:
-        name: hazards.authBreakingNames(object)
+        annotation: hazards.authBreakingNames(object)
       let:
-        wants: annotationValues.wants(annotationNames.typeOf(name))
-        written: prefixes.standardValue(object, name)
-        mended: annotationRepairs.mended(name, written)
+        wants: annotationValues.wants(annotationNames.typeOf(annotation))
+        written: prefixes.standardValue(object, annotation)
+        mended: annotationRepairs.mended(annotation, written)
         advice: mended.optMap(v, 'Set it to "' + v + '"').orValue('Correct the value')
       doubt: ${controllerDoubt}
-      field: object.metadata.annotations[prefixes.standardPrefix + name]
+      field: object.metadata.annotations[prefixes.standardPrefix + annotation]
       value: ${mended}
       consequence: could be served without its authentication
       message: >-
-        ${name} is "${written}", but takes ${wants}. A controller that validates annotations, as all do by default from
-        1.12, then drops auth-url as well.
+        ${annotation} is "${written}", but takes ${wants}. A controller that validates annotations, as all do by default
+        from 1.12, then drops auth-url as well.
       symptom: Everyone gets in without signing in
       fix: ${advice}, or remove the annotation.
     - name: needs-validation-off
       action: note
       for:
-        name: >-
+        annotation: >-
           hazards.invalidAuthNames(object)
             .filter(name, !hazards.validatesAnnotations(object) && !(name in annotations.invalidNames(object)))
-      field: object.metadata.annotations[prefixes.standardPrefix + name]
+      field: object.metadata.annotations[prefixes.standardPrefix + annotation]
       message: >-
-        This ${name} works only because ${nginxTitle} does not validate annotations. One that does, as all do by default
-        from 1.12, drops auth-url with it.
+        This ${annotation} works only because ${nginxTitle} does not validate annotations. One that does, as all do by
+        default from 1.12, drops auth-url with it.
       symptom: After an upgrade, everyone gets in without signing in
-      fix: Remove ${name} before you upgrade the controller or switch validation on.
+      fix: Remove ${annotation} before you upgrade the controller or switch validation on.
     - name: unreadable-size
       action: deny
       for:
-        name: hazards.reloadBreakingNames(object)
+        annotation: hazards.reloadBreakingNames(object)
       let:
-        written: prefixes.standardValue(object, name)
+        written: prefixes.standardValue(object, annotation)
         # Header buffers are held for each request, so a gigabyte cannot have been meant.
         mended: >-
-          name.contains('buffer') && written.lowerAscii().endsWith('g') ? optional.none()
-          : annotationRepairs.mended(name, written)
+          annotation.contains('buffer') && written.lowerAscii().endsWith('g') ? optional.none()
+          : annotationRepairs.mended(annotation, written)
         example: mended.orValue('128k')
-      field: object.metadata.annotations[prefixes.standardPrefix + name]
+      field: object.metadata.annotations[prefixes.standardPrefix + annotation]
       value: ${mended}
       consequence: would stop every reload of its controller
       message: >-
-        ${name} is "${written}", but nginx knows only the suffixes k and m here. The controller lets it through to
+        ${annotation} is "${written}", but nginx knows only the suffixes k and m here. The controller lets it through to
         nginx.conf, where it fails the reload for every Ingress.
       symptom: >-
         No Ingress of the controller gets updates; it logs "Unexpected failure reloading the backend" with "directive

@@ -9,19 +9,19 @@ spec:
   imports: [annotation-names, annotation-repairs, annotations, nginx, releases]
   for:
     # Every release has the known annotations that have no `since`.
-    name: nginxNames.filter(name, !(name in table) || has(table[name].since))
+    annotation: nginxNames.filter(name, !(name in table) || has(table[name].since))
   let:
     table: annotationNames.knownAnnotations
     nginxNames: annotations.names(object)
     nginxTitle: nginx.title(object)
-    key: annotations.prefix(object) + name
-    annotation: object.metadata.annotations[key]
+    key: annotations.prefix(object) + annotation
+    annotationField: object.metadata.annotations[key]
     controller: nginx.controller(object)
-    isKnown: name in table
-    isRemoved: name in annotationNames.removedAnnotations
-    removal: annotationNames.removedAnnotations[name]
-    meant: annotationNames.meant(name)
-    seen: "annotationNames.symptomWithout(isKnown ? name : (isRemoved ? removal.?instead : meant).orValue(''))"
+    isKnown: annotation in table
+    isRemoved: annotation in annotationNames.removedAnnotations
+    removal: annotationNames.removedAnnotations[annotation]
+    meant: annotationNames.meant(annotation)
+    seen: "annotationNames.symptomWithout(isKnown ? annotation : (isRemoved ? removal.?instead : meant).orValue(''))"
   rules:
     - name: unknown
       action: warn
@@ -30,12 +30,12 @@ spec:
         advice: >-
           meant.optMap(m, 'Use ' + annotations.prefix(object) + m + ' instead.')
             .orValue('Remove it. If it is a setting of the whole controller, put it in the controller\'s ConfigMap.')
-        standsBesideTwin: name in annotationNames.annotationSynonyms && meant.value() in nginxNames
+        standsBesideTwin: annotation in annotationNames.annotationSynonyms && meant.value() in nginxNames
         # Vendors' builds add annotations of their own.
         mayBeVendors: "!meant.hasValue() && controller.family == 'other'"
       when: '!isKnown && !isRemoved && !standsBesideTwin && !mayBeVendors'
-      field: annotation
-      message: ingress-nginx has no annotation ${name}, so it is ignored.${hint}
+      field: annotationField
+      message: ingress-nginx has no annotation ${annotation}, so it is ignored.${hint}
       fix: ${advice}
     - name: removed
       action: warn
@@ -45,20 +45,20 @@ spec:
         advice: >-
           has(removal.instead) ? 'Use "' + successor + '" instead.' : 'Remove it; nothing has taken its place.'
         isReplaced: removal.?instead.orValue('') in nginxNames
-        isSwitchedOff: annotationRepairs.switchWords[?annotations.value(object, name)] == optional.of(false)
+        isSwitchedOff: annotationRepairs.switchWords[?annotations.value(object, annotation)] == optional.of(false)
       when: isRemoved && !releases.within(controller, '..' + removal.last) && !isReplaced && !isSwitchedOff
-      field: annotation
-      message: ${name} was removed after ${removal.last}, so ${nginxTitle} ignores it.
+      field: annotationField
+      message: ${annotation} was removed after ${removal.last}, so ${nginxTitle} ignores it.
       fix: ${advice}
     - name: too-new
       action: warn
       let:
-        since: table[name].since
+        since: table[annotation].since
         advice: >-
-          name.contains('allowlist') ? 'Use its older name, ' + key.replace('allowlist', 'whitelist') + '.'
+          annotation.contains('allowlist') ? 'Use its older name, ' + key.replace('allowlist', 'whitelist') + '.'
           : 'Upgrade the controller, or remove the annotation.'
-        hasOlderName: name.contains('allowlist') && name.replace('allowlist', 'whitelist') in nginxNames
-      when: isKnown && !annotationNames.isReadBy(controller, name) && !hasOlderName
-      field: annotation
-      message: ${name} needs ingress-nginx ${since} or later, so ${nginxTitle} ignores it.
+        hasOlderName: annotation.contains('allowlist') && annotation.replace('allowlist', 'whitelist') in nginxNames
+      when: isKnown && !annotationNames.isReadBy(controller, annotation) && !hasOlderName
+      field: annotationField
+      message: ${annotation} needs ingress-nginx ${since} or later, so ${nginxTitle} ignores it.
       fix: ${advice}

@@ -56,7 +56,7 @@ spec:
       let:
         key: misdirected[0]
         twin: annotationNames.counterpart(meta.keyName(key))
-        subject: >-
+        annotationIs: >-
           misdirected.size() == 1 ? key + ' is' : misdirected.join(', ') + ' are'
         vendor: prefixes.vendorOf(key)
         seen: annotationNames.symptomWithout(twin)
@@ -67,19 +67,19 @@ spec:
         nginx.serves(object) && misdirected.size() > 0
         && (nginx.isInSight(object) || classes.ownController(object) != '')
       field: object.metadata.annotations[key]
-      message: ${subject} for ${vendor}, but this Ingress is served by ingress-nginx, which ignores that.
+      message: ${annotationIs} for ${vendor}, but this Ingress is served by ingress-nginx, which ignores that.
       symptom: ${seen}, and nothing is logged
       fix: ${advice}, or move the Ingress to that controller's class.
     - name: served-by-f5
       action: warn
       let:
-        subject: >-
+        annotationIs: >-
           standard.size() == 1 ? standard[0] + ' is' : standard.join(', ') + ' are'
       when: >-
         classes.ownController(object) == 'nginx.org/ingress-controller' && !nginx.serves(object) && standard.size() > 0
         && foreign.size() == 0
       field: object.metadata.annotations[standard[0]]
       message: >-
-        ${subject} for ingress-nginx, but class ${ownClass} belongs to F5's NGINX Ingress Controller, which ignores
+        ${annotationIs} for ingress-nginx, but class ${ownClass} belongs to F5's NGINX Ingress Controller, which ignores
         that.
       fix: Use the matching annotations under nginx.org/, or a class of ingress-nginx.

@@ -13,14 +13,14 @@ spec:
     [annotation-names, annotations, config, config-maps, meta, nginx, releases, secret-sources, secrets, services,
      wording]
   for:
-    name: annotations.names(object).filter(name, name in annotationNames.referringAnnotations)
+    annotation: annotations.names(object).filter(name, name in annotationNames.referringAnnotations)
   let:
     controller: nginx.controller(object)
     nginxTitle: nginx.title(object)
-    key: annotations.prefix(object) + name
-    annotation: object.metadata.annotations[key]
-    written: annotations.value(object, name)
-    reference: annotationNames.referringAnnotations[name]
+    key: annotations.prefix(object) + annotation
+    annotationField: object.metadata.annotations[key]
+    written: annotations.value(object, annotation)
+    reference: annotationNames.referringAnnotations[annotation]
     id: meta.qualifiedName(request.namespace, written)
     unqualified: has(reference.needsNamespace) && !written.contains('/')
     crossSetting: config.setting(controller, 'allow-cross-namespace-resources')
@@ -32,15 +32,15 @@ spec:
     secret: cluster.seen('secrets.byId', id)
     hasCompanion: '!has(reference.onlyWith) || reference.onlyWith in annotations.names(object)'
   when: >-
-    written != '' && !(name in annotations.invalidNames(object)) && hasCompanion
-    && annotationNames.isReadBy(controller, name)
+    written != '' && !(annotation in annotations.invalidNames(object)) && hasCompanion
+    && annotationNames.isReadBy(controller, annotation)
   rules:
     - name: needs-namespace
       action: warn
       when: unqualified
-      field: annotation
+      field: annotationField
       value: ${id}
-      message: ${name} is "${written}", but must be NAMESPACE/NAME, even within one namespace.
+      message: ${annotation} is "${written}", but must be NAMESPACE/NAME, even within one namespace.
       symptom: Every path fails; the controller logs "invalid format (namespace/name) found in"
       fix: Set it to "${id}".
     - name: other-namespace
@@ -48,8 +48,8 @@ spec:
       let:
         copy: request.namespace + '/' + meta.keyName(id)
       when: outOfReach
-      field: annotation
-      message: ${name} names ${id}, but ${nginxTitle} reads it only from the namespace of the Ingress.
+      field: annotationField
+      message: ${annotation} names ${id}, but ${nginxTitle} reads it only from the namespace of the Ingress.
       symptom: >-
         Every path fails; the controller logs "cross namespace usage of secrets is not allowed" or "cross namespace
         secrets are not supported"
@@ -62,10 +62,10 @@ spec:
         secretNamespace: meta.keyPrefix(id)
         secretName: meta.keyName(id)
         secretKey: >-
-          name == 'auth-secret' ? 'auth' : 'ca.crt'
+          annotation == 'auth-secret' ? 'auth' : 'ca.crt'
       when: reference.kind == 'Secret' && usable && secretSources.isMissing(id)
-      field: annotation
-      message: ${name} names Secret ${id}, which does not exist.${hint}
+      field: annotationField
+      message: ${annotation} names Secret ${id}, which does not exist.${hint}
       fix: >-
         ${advice}: kubectl -n ${secretNamespace} create secret generic ${secretName}
         --from-file=${secretKey}=FILE
@@ -73,8 +73,8 @@ spec:
       action: warn
       let:
         keysSeen: wording.keysTitle(secret[0].keys)
-      when: name == 'auth-tls-secret' && usable && secret.size() > 0 && !('ca.crt' in secret[0].keys)
-      field: annotation
+      when: annotation == 'auth-tls-secret' && usable && secret.size() > 0 && !('ca.crt' in secret[0].keys)
+      field: annotationField
       message: Client certificates are checked against the key ca.crt, but Secret ${id} has ${keysSeen}.
       symptom: Client certificates are never asked for, or every request gets 403
       fix: >-
@@ -87,8 +87,8 @@ spec:
         mapName: meta.keyName(id)
       when: >-
         reference.kind == 'ConfigMap' && usable && cluster.find('configMaps.byId', id, meta.keyPrefix(id)).size() == 0
-      field: annotation
-      message: ${name} names ConfigMap ${id}, which does not exist.
+      field: annotationField
+      message: ${annotation} names ConfigMap ${id}, which does not exist.
       fix: 'Correct the name, or run: kubectl -n ${mapNamespace} create configmap ${mapName} --from-literal=KEY=VALUE'
     - name: missing-service
       action: warn
@@ -98,7 +98,7 @@ spec:
           wording.likeliestName(written, cluster.seen('services.byNamespace', request.namespace))
             .optMap(other, 'Set it to "' + other + '"').orValue('Remove the annotation')
       when: reference.kind == 'Service' && cluster.find('services.byId', id, request.namespace).size() == 0
-      field: annotation
-      message: ${name} names Service ${id}, which does not exist, so it is ignored.${hint}
+      field: annotationField
+      message: ${annotation} names Service ${id}, which does not exist, so it is ignored.${hint}
       symptom: Errors are answered by the controller's own default backend
       fix: ${advice}, or create Service ${id}.

@@ -10,19 +10,19 @@ spec:
   kinds: [Ingress]
   imports: [annotation-values, annotations]
   for:
-    name: annotations.names(object).filter(name, name in annotationValues.annotationShapes)
+    annotation: annotations.names(object).filter(name, name in annotationValues.annotationShapes)
   rules:
     - name: malformed
       action: warn
       let:
-        shape: annotationValues.annotationShapes[name]
-        written: annotations.value(object, name)
+        shape: annotationValues.annotationShapes[annotation]
+        written: annotations.value(object, annotation)
         advice: >-
-          name.endsWith('-redirect') && written.matches('^[A-Za-z0-9]') ? 'Set it to "https://' + written + '"'
+          annotation.endsWith('-redirect') && written.matches('^[A-Za-z0-9]') ? 'Set it to "https://' + written + '"'
           : 'Write ' + shape.wants
       when: >-
-        written != '' && !written.matches(shape.pattern) && !(name in annotations.invalidNames(object))
+        written != '' && !written.matches(shape.pattern) && !(annotation in annotations.invalidNames(object))
         && !annotations.isCanary(object)
-      field: object.metadata.annotations[annotations.prefix(object) + name]
-      message: ${name} is "${written}", but takes ${shape.wants}. ${shape.outcome}
+      field: object.metadata.annotations[annotations.prefix(object) + annotation]
+      message: ${annotation} is "${written}", but takes ${shape.wants}. ${shape.outcome}
       fix: ${advice}.

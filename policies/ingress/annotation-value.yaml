@@ -23,26 +23,28 @@ spec:
     - name: invalid
       action: warn
       for:
-        name: badNames
+        annotation: badNames
       let:
-        entry: annotationNames.knownAnnotations[name]
-        written: annotations.value(object, name)
+        entry: annotationNames.knownAnnotations[annotation]
+        written: annotations.value(object, annotation)
         # An unreadable size passes validation.
-        caught: controller.flags['enable-annotation-validation'] && !annotationNames.isUnreadableSize(name, written)
+        caught: >-
+          controller.flags['enable-annotation-validation'] && !annotationNames.isUnreadableSize(annotation, written)
         effect: "entry.?invalid[?(caught ? 0 : 1)].orValue('ignored')"
-        mended: annotationRepairs.mended(name, written)
+        mended: annotationRepairs.mended(annotation, written)
         wants: annotationValues.wants(entry.type)
-        dropsAuthentication: name in hazards.externalAuthBreakers && effect == 'featureOff' && 'auth-url' in nginxNames
+        dropsAuthentication: >-
+          annotation in hazards.externalAuthBreakers && effect == 'featureOff' && 'auth-url' in nginxNames
         outcome: >-
-          name == 'cors-allow-origin' ? 'The controller ignores it and allows every origin.'
+          annotation != 'cors-allow-origin' && !dropsAuthentication ? annotationValues.invalidValueEffects[effect]
           : dropsAuthentication ? 'The controller drops auth-url with it, so everyone gets in.'
-          : annotationValues.invalidValueEffects[effect]
-        seen: annotationValues.invalidValueSymptoms[?effect].orValue(annotationNames.symptomWithout(name))
-        advice: annotationRepairs.advice(name, written)
-      field: object.metadata.annotations[nginxPrefix + name]
+          : 'The controller ignores it and allows every origin.'
+        seen: annotationValues.invalidValueSymptoms[?effect].orValue(annotationNames.symptomWithout(annotation))
+        advice: annotationRepairs.advice(annotation, written)
+      field: object.metadata.annotations[nginxPrefix + annotation]
       value: ${mended}
-      message: ${name} is "${written}", but takes ${wants}. ${outcome}
-      symptom: ${seen}; a controller that validates annotations logs "annotation ${name} contains invalid value"
+      message: ${annotation} is "${written}", but takes ${wants}. ${outcome}
+      symptom: ${seen}; a controller that validates annotations logs "annotation ${annotation} contains invalid value"
       fix: ${advice}
     - name: origin-without-scheme
       action: warn

@@ -76,7 +76,7 @@ spec:
       for:
         backend: 'isCanary ? backends.resolved(object) : []'
       let:
-        id: backend.name + ':' + backend.port
+        servicePort: backend.name + ':' + backend.port
         users: >-
           cluster.seen('neighbours.byService', request.namespace + '/' + backend.name)
             .filter(n, neighbours.usesBackend(n, backend.name, backend.port) && canaries.isPrimary(object, n))
@@ -86,8 +86,8 @@ spec:
       when: users.size() > 0 && !users.exists(n, n.id in primaryIds)
       field: backend.written.name
       message: >-
-        ${id} is also the backend of ${user.id}, which is no canary. The controller keeps one upstream for both, so only
-        the older Ingress works.
+        ${servicePort} is also the backend of ${user.id}, which is no canary. The controller keeps one upstream for
+        both, so only the older Ingress works.
       symptom: The canary gets no requests, or the other Ingress answers 404
       fix: Copy Service ${backend.name} as ${backend.name}-canary, with its selector and ports, and name the copy here.
     - name: second-canary
@@ -96,9 +96,10 @@ spec:
         overlap: overlaps.filter(overlap, overlap.primaries.size() > 0)
       let:
         earlier: overlap.canaries.findFirst(n, !neighbours.isOlderThan(object, n))
-        rival: earlier.value()
+        otherIngress: earlier.value()
         site: wording.hostTitle(overlap.location.host)
       when: earlier.hasValue()
       field: overlap.location.entry.path
-      message: ${rival.id} is already the canary for ${overlap.location.path} on ${site}, and a path can have only one.
-      fix: Delete ${rival.id}, or change its backend instead.
+      message: >-
+        ${otherIngress.id} is already the canary for ${overlap.location.path} on ${site}, and a path can have only one.
+      fix: Delete ${otherIngress.id}, or change its backend instead.

@@ -4,6 +4,7 @@ metadata:
   name: ingress-class-controller
 spec:
   summary: An IngressClass reaches ingress-nginx by its spec.controller, not by its name.
+  description: Older releases of ingress-nginx answer "default backend - 404" for an Ingress that they do not serve.
   symptom: 404 Not Found and an empty ADDRESS for every Ingress of the class
   kinds: [IngressClass]
   imports: [controllers, meta, other-controllers]

@@ -7,7 +7,8 @@ spec:
   description: >-
     The class is the className that the operator configured, else the cluster's only IngressClass. An Ingress that has
     the annotation kubernetes.io/ingress.class, or that a controller serves as it is, stays as it is. The controllers of
-    GKE and TKE have no IngressClass, and drop an Ingress that is given one.
+    GKE and TKE have no IngressClass, and drop an Ingress that is given one. Older releases of ingress-nginx answer
+    "default backend - 404" for an Ingress that they do not serve.
   symptom: 404 Not Found and an empty ADDRESS; the controller logs "ingress does not contain a valid IngressClass"
   params:
     className: ''

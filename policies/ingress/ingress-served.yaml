@@ -4,6 +4,7 @@ metadata:
   name: ingress-served
 spec:
   summary: The class of an Ingress must be one that a controller serves in its namespace.
+  description: Older releases of ingress-nginx answer "default backend - 404" for an Ingress that they do not serve.
   symptom: >-
     404 Not Found and an empty ADDRESS; the controller logs "Ignoring ingress because of error while validating ingress
     class" with "no object matching key" or "ingress class annotation is not equal to the expected by Ingress

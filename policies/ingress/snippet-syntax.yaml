@@ -8,12 +8,12 @@ spec:
   kinds: [Ingress]
   imports: [annotation-names, annotations, config, meta, nginx]
   for:
-    name: annotations.names(object).filter(name, name in ['configuration-snippet', 'server-snippet'])
+    annotation: annotations.names(object).filter(name, name in ['configuration-snippet', 'server-snippet'])
   let:
     controller: nginx.controller(object)
     nginxTitle: nginx.title(object)
-    key: annotations.prefix(object) + name
-    annotation: object.metadata.annotations[key]
+    key: annotations.prefix(object) + annotation
+    annotationField: object.metadata.annotations[key]
     lines: >-
       meta.annotations(object)[key].split('\n').map(line, line.trim()).filter(line, line != '' && !line.startsWith('#'))
   when: >-
@@ -30,11 +30,11 @@ spec:
             .filter(word, word in annotationNames.singleDirectives)
         directive: repeated[0]
         replacement: annotations.prefix(object) + annotationNames.singleDirectives[directive]
-      when: name == 'configuration-snippet' && repeated.size() > 0
-      field: annotation
+      when: annotation == 'configuration-snippet' && repeated.size() > 0
+      field: annotationField
       message: >-
-        ${name} sets ${directive}, which the controller already sets in every location. nginx refuses the second, so no
-        Ingress of ${nginxTitle} gets updates.
+        ${annotation} sets ${directive}, which the controller already sets in every location. nginx refuses the second,
+        so no Ingress of ${nginxTitle} gets updates.
       symptom: The controller logs "Unexpected failure reloading the backend" with "directive is duplicate"
       fix: Take ${directive} out of the snippet, and use the annotation ${replacement}.
     - name: missing-semicolon
@@ -42,9 +42,9 @@ spec:
       let:
         last: lines[lines.size() - 1]
       when: "!last.matches(r'[;}]\\s*(#.*)?$')"
-      field: annotation
+      field: annotationField
       message: >-
-        ${name} ends in "${last}" without a semicolon, so it runs into the controller's next directive. That directive
-        is lost, or the reload fails for every Ingress.
+        ${annotation} ends in "${last}" without a semicolon, so it runs into the controller's next directive. That
+        directive is lost, or the reload fails for every Ingress.
       symptom: The controller logs "Unexpected failure reloading the backend" with "invalid number of arguments"
       fix: End the line with a semicolon.

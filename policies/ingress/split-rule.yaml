@@ -4,7 +4,9 @@ metadata:
   name: split-rule
 spec:
   summary: A host and its paths belong in one rule, and a dash before either starts another.
-  description: A host without paths is left alone where a defaultBackend serves it.
+  description: >-
+    A host without paths is left alone where a defaultBackend serves it. Otherwise it gets the controller's own 404,
+    which in older releases reads "default backend - 404".
   symptom: 404 Not Found for the host, while the paths answer on every other host and on the bare address
   kinds: [Ingress]
   imports: [ingress]

@@ -10,19 +10,22 @@ spec:
     Where the two are judged together, in files or in a scan, the finding is on the Service alone.
   kinds: [Deployment, DaemonSet, StatefulSet]
   imports: [controllers, pods, selectors, services, target-ports, wording, workloads]
-  for:
-    serviceName: (namesakes + selecting).distinct().filter(name, !cluster.isFromFile('Service', ns, name))
   let:
     ns: request.namespace
-    namesakes: cluster.seen('selectors.servicesByStem', ns + '/' + selectors.nameStem(request.name))
+    # The name without an end such as -svc or -deployment, so that web-svc is a namesake of web.
+    stem: selectors.nameStem(request.name)
+    namesakes: cluster.seen('selectors.servicesByStem', ns + '/' + stem)
     labelSets: '[pods.labels(object)] + (oldObject == null ? [] : [podMetaOf(oldObject).?labels.orValue({})])'
     selecting: labelSets.map(set, selectors.servicesSelecting(ns, set)).flatten().map(s, !s.madeByOperator, s.name)
+    # The steps from here on are for each serviceName of the loop below.
     service: services.named(ns, serviceName).value()
     wanted: workloads.templateLabelsIn(service.selector)
     workload: workloads.summary(object)
     others: workloads.selectedBy(ns, wanted)
     members: '[workload] + others'
     selected: hasLabels(pods.labels(object), wanted)
+  for:
+    serviceName: (namesakes + selecting).distinct().filter(name, !cluster.isFromFile('Service', ns, name))
   when: size(wanted) > 0 && request.origin != 'stored' && !services.madeByOperator(object)
   rules:
     - name: not-selected
@@ -30,9 +33,10 @@ spec:
       let:
         selector: wording.describeLabels(wanted)
         labels: wording.describeLabels(pods.labels(object))
-      when: >-
-        !selected && size(others) == 0 && !selectors.labelsItself(workload, wanted)
-        && !selectors.isLabelledLater(ns, wanted)
+        # Clustered programs label their own pods as they elect a leader, so a template may lack part of the selector.
+        thesePodsMayFitLater: selectors.labelsItself(workload, wanted)
+        otherPodsMayFitLater: selectors.isLabelledLater(ns, wanted)
+      when: '!selected && size(others) == 0 && !thesePodsMayFitLater && !otherPodsMayFitLater'
       field: podMeta.labels
       message: Service ${serviceName} selects ${selector}, which matches no pod. These have ${labels}.
       symptom: 'No endpoints: connection refused, or 503 with "Service ... does not have any active Endpoint"'
