@@ -2,7 +2,7 @@ import { Command } from 'commander'
 import { didYouMean } from '../cel/nearest.js'
 import { FILE_CHECKS_POLICY, type Policy } from '../policy/policy-set.js'
 import { loadPolicySet } from '../policy/load.js'
-import { rulesWithSymptom } from '../report/symptom-search.js'
+import { searchPolicies } from '../report/symptom-search.js'
 import { formatMatches, formatPolicy, formatPolicyList } from '../report/explanation.js'
 import { printable } from '../report/printable.js'
 import { ExitCode } from './exit-code.js'
@@ -12,6 +12,7 @@ const EXAMPLES = `
 Examples:
   portcullis explain
   portcullis explain host-network-dns
+  portcullis explain cert not issued
   portcullis explain 'could not create PEM certificate file: permission denied'`
 
 const ABOUT_FILE_CHECKS = `${FILE_CHECKS_POLICY}: Faults that kubectl or the API server deals with before any webhook is called.
@@ -19,8 +20,8 @@ const ABOUT_FILE_CHECKS = `${FILE_CHECKS_POLICY}: Faults that kubectl or the API
 These are checks of portcullis check itself, not a policy. --no-manifest-checks leaves them out.`
 
 export const command = addPolicyOptions(new Command('explain'))
-  .description('List the policies, explain one, or find those whose symptom is a pasted error line')
-  .argument('[text...]', "a policy's name, or an error line")
+  .description('List the policies, explain one, or find those that fit a pasted error line or a few words')
+  .argument('[text...]', "a policy's name, an error line, or a few words")
   // A pasted line may hold words that start with a dash.
   .allowUnknownOption()
   .addHelpText('after', EXAMPLES)
@@ -47,6 +48,6 @@ function explain(text: string, policies: readonly Policy[]): string | undefined 
   const named = policies.filter(isNamed)
   if (named.length > 0) return named.map(formatPolicy).join('\n\n')
   if (isNamed({ name: FILE_CHECKS_POLICY })) return ABOUT_FILE_CHECKS
-  const rules = rulesWithSymptom(text, policies)
-  return rules.length === 0 ? undefined : formatMatches(rules, policies, text)
+  const matches = searchPolicies(text, policies)
+  return matches.length === 0 ? undefined : formatMatches(matches, text)
 }

@@ -1,6 +1,6 @@
 import { formatPosition } from '../manifests/input-error.js'
 import type { Policy, Rule } from '../policy/policy-set.js'
-import { likestFirst } from './symptom-search.js'
+import { likestFirst, type Match } from './symptom-search.js'
 import { printable } from './printable.js'
 
 // A symptom may be drawn from a table of twenty.
@@ -49,15 +49,29 @@ function ruleLines(rule: Rule, asked: string): string[] {
   return [
     `  ${rule.policy}/${rule.name} (${rule.action}${rule.mode === 'dry-run' ? ', dry-run' : ''})`,
     ...labelled('    ', messageOf(rule)),
+    ...anyOf('Then', endingsOf(rule)),
     ...anyOf('You would see', likestFirst(rule.formsOf?.('symptom') ?? [], asked)),
     ...anyOf('Fix', rule.formsOf?.('fix') ?? []),
   ]
 }
 
-/** Of several forms, the one that leaves least to the object. */
+/** The whole sentences with which all of several forms open. */
+function sharedOpening([first = '', ...others]: readonly string[]): string {
+  const openings = [...first.matchAll(/[.?] /g)].map(({ index }) => first.slice(0, index + 2))
+  return openings.findLast((opening) => others.length > 0 && others.every((form) => form.startsWith(opening))) ?? ''
+}
+
+/** What holds in every form, or else the form that leaves least to the object. */
 export function messageOf({ formsOf }: Rule): string {
+  const forms = formsOf?.('message') ?? []
   const gaps = (form: string): number => form.split('...').length
-  return formsOf?.('message').toSorted((a, b) => gaps(a) - gaps(b))[0] ?? ''
+  return sharedOpening(forms).trim() || (forms.toSorted((a, b) => gaps(a) - gaps(b))[0] ?? '')
+}
+
+function endingsOf({ formsOf }: Rule): string[] {
+  const forms = formsOf?.('message') ?? []
+  const { length } = sharedOpening(forms)
+  return length === 0 ? [] : forms.map((form) => form.slice(length))
 }
 
 /** As many as are worth reading, and the count of the rest. */
@@ -70,15 +84,12 @@ function anyOf(label: string, forms: readonly string[]): string[] {
   return [`    ${label}, depending on the object:`, ...someForms(forms).map((form) => `      - ${form}`)]
 }
 
-export function formatMatches(rules: readonly Rule[], policies: readonly Policy[], asked: string): string {
-  const names = [...new Set(rules.map(({ policy }) => policy))]
-  const sections = names
-    .flatMap((name) => policies.filter((policy) => policy.name === name))
-    .flatMap(({ name, summary, position }) => [
-      `${name}: ${summary}`,
-      `  File: ${formatPosition(position)}`,
-      ...rules.filter(({ policy }) => policy === name).flatMap((rule) => ruleLines(rule, asked)),
-      '',
-    ])
+export function formatMatches(matches: readonly Match[], asked: string): string {
+  const sections = matches.flatMap(({ policy: { name, summary, position }, rules }) => [
+    `${name}: ${summary}`,
+    `  File: ${formatPosition(position)}`,
+    ...rules.flatMap((rule) => ruleLines(rule, asked)),
+    '',
+  ])
   return lines([...sections, 'To see which of these is at work, run portcullis scan or portcullis check.'])
 }

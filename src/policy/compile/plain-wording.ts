@@ -30,7 +30,7 @@ function wordingsOf(code: Code, scope: Scope, before: string, after: string): st
   const sole = soleText(texts)
   const opensSentence = /^$|[.?]\s*$/.test(before)
   // A remark after the full stop, such as "Did you mean...?", is not always made.
-  if (before !== '' && opensSentence && after === '' && texts.includes('')) return ['']
+  if (before !== '' && opensSentence && after === '' && (texts.includes('') || texts.includes(GAP))) return ['']
   if (!opensSentence || (sole !== GAP && sole !== '')) return [sole]
   const phrases = texts.filter((text) => /\p{L}{2}.* .*[\p{L}\p{N}]/u.test(text))
   if (phrases.length > 0) return phrases
