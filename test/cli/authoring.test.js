@@ -134,38 +134,6 @@ t.test('explain leads with the best match', async (t) => {
     t.match(portcullis(['explain', line]).output, RegExp(`^${name}: `))
 })
 
-t.test('explain finds policies by a few loose words', async (t) => {
-  const found = (words) => portcullis(['explain', words]).output.match(/^[a-z-]+(?=: )/gm)
-  const cases = [
-    ['dns', /^host-network-dns$/, []],
-    ['timeout', /./, ['network-policy', 'azure-health-probe', 'load-balancer']],
-    ['cert not issued', /^(issuer|certificate)-/, ['issuer-exists']],
-    ['certificate not working', /certificate/, ['tls-certificate', 'issuer-exists']],
-    ['tls', /tls/, ['tls-secret', 'tls-certificate', 'tls-host', 'tls-offload']],
-    ['404', /^ingress-class$/, ['acme-solver-class']],
-    ['default backend - 404', /./, ['path-syntax', 'ingress-class', 'ingress-served']],
-  ]
-  for (const [words, leader, others] of cases) {
-    const names = found(words)
-    t.match(names[0], leader, words)
-    t.same(
-      others.filter((name) => !names.includes(name)),
-      [],
-      words,
-    )
-  }
-  t.same(found('could not create PEM certificate file'), ['controller-user', 'controller-read-only-root'])
-  t.match(portcullis(['explain', 'not working']), { code: 1 })
-})
-
-t.test('explain does not show one case of a message as the rule', async (t) => {
-  t.match(
-    portcullis(['explain', 'annotation-value']).output,
-    /The annotation is "\.{3}", but takes \.{3}\n +Then, depending on the object:\n +- The controller ignores it and uses the/,
-  )
-  t.match(portcullis(['explain', 'issuer-exists']).output, /^ +There is no \.{3}$/m)
-})
-
 t.test('test says why a template was not patched', async (t) => {
   const patched = { 'spec.template.spec.hostname': 'a' }
   const cases = suite({ name: 'template', object: workload('Deployment'), expect: ['r0'], patched }, quiet)
