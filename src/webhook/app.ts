@@ -101,7 +101,7 @@ export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: 
 
   return {
     app,
-    isIdle: () => backPressure.open.size === 0,
+    isIdle: () => backPressure.open.length === 0,
     shedConnections() {
       shedding = true
     },
