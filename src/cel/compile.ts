@@ -7,7 +7,7 @@ import { compileBinary, compileConditional, compileUnary } from './compile-opera
 import type { Cell, Compiler } from './compiler.js'
 import type { Environment, Evaluator } from './environment.js'
 import type { Meter } from './meter.js'
-import { didYouMean } from './nearest.js'
+import { didYouMean, qualifiedHint } from './nearest.js'
 import { resolveCall, typeNamedBy, unknownFunction } from './resolve.js'
 
 /** Turns a parsed expression into a closure. Throws `ExpressionError` for a name or an arity that does not exist. */
@@ -82,7 +82,8 @@ class ExpressionCompiler<Frame extends Meter> implements Compiler<Frame> {
     if (variable !== undefined) return variable
     const type = typeNamedBy(identifier)
     if (type !== undefined) return () => type
-    const hint = didYouMean(name, [...inScope, ...this.environment.names().variables])
+    const candidates = [...inScope, ...this.environment.names().variables]
+    const hint = qualifiedHint(name, candidates) || didYouMean(name, candidates)
     throw new ExpressionError(`There is no variable "${name}".${hint}`, identifier)
   }
 

@@ -62,7 +62,7 @@ export function compileSet(documents: Documents, config: Config, override?: Para
     exemptions,
     notices: [
       ...libraries.notices,
-      ...deprecationNotices(compiler),
+      ...deprecationNotices(compiler, documents.policies),
       ...native.notices,
       ...suspicions,
       ...expiredNotices(exemptions, config.site.at('exemptions')),

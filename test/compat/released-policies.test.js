@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
+import { loadPolicySet } from '#dist/policy/load.js'
 import { isAsReleased } from '#dist/policy/source/definitions.js'
 import { folderWith, library, load, policy } from '../support/inline-policies.js'
 import { releasedFolder, releasedLibraries, testsOf, withEveryExpressionEdited } from './release.js'
@@ -64,4 +65,10 @@ t.test('a flat name costs nothing until it is used, and then draws one notice', 
   t.equal(old.notices.length, 1)
   t.ok(indexesOf(old).includes('ingresses'))
   t.ok(old.slotCount > plain.slotCount)
+})
+
+t.test('copies of the bundled policies draw one notice between them', async (t) => {
+  const { notices } = loadPolicySet({ directories: [releasedFolder()], bundled: true })
+  t.match(notices, [{ message: /deprecated names.*Delete it if you did not edit it/ }])
+  t.equal(notices.length, 1)
 })

@@ -127,3 +127,7 @@ t.test('a test beside a module evaluates expressions inside it', async (t) => {
   t.match(report, /teams.test.yaml:\d+:\d+: There is no variable "fallbak"/)
   t.match(report, '4 passed, 2 failed')
 })
+
+t.test('an export that lacks its qualifier is pointed out', async (t) => {
+  t.match(reasonOf([teams, saying('${owners.web}')]), 'Did you mean "houseTeams.owners"?')
+})

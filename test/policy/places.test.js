@@ -77,13 +77,13 @@ const cases = [
     ['spec.securityContext.runAsUser', 'spec.containers[1].securityContext.runAsUser'],
   ],
   ['a choice', { field: 'has(podSpec.hostname) ? podSpec.hostname : podSpec.subdomain' }, ['spec.subdomain']],
-  [
-    'a computed value',
-    { let: { n: 'size(podSpec.containers)' }, field: 'n' },
-    ['"field" is not a place in the object'],
-  ],
 ]
 for (const [name, rule, expected] of cases) t.same(fieldsOf(rule), expected, name)
+t.match(
+  fieldsOf({ let: { n: 'size(podSpec.containers)' }, field: 'n' }),
+  [/^"field" is not a place in the object, at .*1\.yaml:\d+/],
+  "a computed value is blamed on the rule's file",
+)
 
 const cronJob = {
   apiVersion: 'batch/v1',

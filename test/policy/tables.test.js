@@ -97,3 +97,10 @@ t.test('an error that comes from a table names its file and line', async (t) => 
   )
   t.notMatch(errorOf({ unread: [] }, "podSpec.nodeName == 'a'"), 'table')
 })
+
+t.test('an override that keeps no bundled entry of a table draws a notice', async (t) => {
+  const noticesOf = (controllerRepositories) =>
+    load(library({ exports: [], data: { controllerRepositories } }, 'images'), { bundled: true }).notices
+  t.match(noticesOf({ '/edge': 'upstream' }), [{ message: 'replaces every bundled entry of controllerRepositories' }])
+  t.same(noticesOf({ '/edge': 'upstream', '/ingress-nginx/controller': 'upstream' }), [])
+})

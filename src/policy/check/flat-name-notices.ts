@@ -2,17 +2,34 @@ import { groupBy } from '../../manifests/group-by.js'
 import type { Compiler } from '../compile/compiler.js'
 import type { Notice } from '../policy-set.js'
 import { successorOf, type Definition } from '../source/definitions.js'
+import type { Written } from '../source/documents.js'
+import type { PolicyFile } from '../source/formats.js'
 
-/** One for each file, which names those that no earlier file used. */
-export function deprecationNotices({ mentions, library }: Compiler): Notice[] {
+const FOR_OWN_FILES = 'To leave them, give the file "imports" and use the modules of docs/reference/modules.md.'
+const FOR_COPIES =
+  'Such a copy misses later corrections, and may pass over neighbours in a large namespace. Delete it if you did not edit it.'
+
+/** One for each file, which names those that no earlier file used, and one for all the copies of bundled policies. */
+export function deprecationNotices(
+  { mentions, library }: Compiler,
+  policies: readonly Written<PolicyFile>[],
+): Notice[] {
+  const copies = new Set(
+    policies.filter(({ replacesBundled }) => replacesBundled).map(({ site }) => site.position.file),
+  )
   const uses = [...mentions].flatMap(([named, { position }]) => {
     const definition = library.declared.get(named)
     return definition?.file.content.spec.deprecated ? { definition, position } : []
   })
-  return [...groupBy(uses, ({ position }) => position.file)].map(([file, ofFile]) => {
-    const names = ofFile.map(({ definition }) => withSuccessor(definition)).join(', ')
-    const message = `Deprecated, and still working: ${names}. A file with "imports" uses the modules instead.`
-    return { message, position: ofFile[0]?.position ?? { file } }
+  return [...groupBy(uses, ({ position: { file } }) => (copies.has(file) ? '' : file))].map(([file, group]) => {
+    const files = new Set(group.map(({ position }) => position.file))
+    const names = group.map(({ definition }) => withSuccessor(definition)).join(', ')
+    const message =
+      files.size > 1
+        ? `This and other copies of bundled policies use ${group.length} deprecated names, which still work.`
+        : `Deprecated, and still working: ${names}.`
+    const advice = file === '' ? `It replaces the bundled policy of its name. ${FOR_COPIES}` : FOR_OWN_FILES
+    return { message: `${message} ${advice}`, position: group[0]?.position ?? { file } }
   })
 }
 

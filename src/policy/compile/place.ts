@@ -7,6 +7,7 @@ import { isJsonList, isJsonObject } from '../../kube/object.js'
 import { Code } from '../source/code.js'
 import type { Compiler } from './compiler.js'
 import { placeByIdentity } from './place-by-identity.js'
+import { formatPosition } from '../../manifests/input-error.js'
 import type { Frame } from '../policy-set.js'
 import { rootPlace } from './root-variables.js'
 import type { Scope, Variable } from './scope.js'
@@ -35,7 +36,10 @@ export function compilePlace(
   const evaluators = new Map<Expression, Evaluator<Frame>>()
   return (frame) =>
     new PlaceFinder(frame, compiler, evaluators).place(code.expression, scope) ??
-    new EvaluationError('"field" is not a place in the object')
+    new EvaluationError(
+      `"field" is not a place in the object, at ${formatPosition(code.site.position)}. A computed value has none, ` +
+        'so name the field that it came from',
+    )
 }
 
 function mayBePlace(expression: Expression, scope: Scope): boolean {

@@ -1,7 +1,7 @@
 // What the libraries define, one definition at a time, with authors' copies laid over the bundled ones.
 import { createHash } from 'node:crypto'
 import { namesOf } from '../../cel/ast.js'
-import type { Json } from '../../kube/object.js'
+import { isJsonList, isJsonObject, type Json } from '../../kube/object.js'
 import type { Notice } from '../policy-set.js'
 import { Code, type Site } from './code.js'
 import type { Written } from './documents.js'
@@ -48,6 +48,7 @@ export function definitionsOf(files: readonly LibraryDocument[], notices: Notice
   const bundled = new Map(
     files.flatMap((file) => (file.bundled ? writtenIn(file) : [])).map((one) => [keyOf(one), one]),
   )
+  const originals = new Map(bundled)
   const overridden = new Set<string>()
   const added: Definition[] = []
   for (const own of files.flatMap((file) => (file.bundled ? [] : writtenIn(file)))) {
@@ -62,6 +63,7 @@ export function definitionsOf(files: readonly LibraryDocument[], notices: Notice
     else if (!overrideDeprecated(original, own, bundled)) notices.push(reachesNoPolicy(own))
     overridden.add(key)
   }
+  for (const [key, own] of bundled) if (sharesNoEntry(own, originals.get(key))) notices.push(dropsEveryEntry(own))
   return [...bundled.values(), ...added]
 }
 
@@ -113,6 +115,20 @@ function arityOf({ section, spec }: Definition): number | undefined {
 
 function reachesNoPolicy({ name, site }: Definition): Notice {
   const message = `The bundled policies no longer use "${name}", so this edit reaches only your own files.`
+  return { message, position: site.position }
+}
+
+/** A table that keeps nothing of the one that it overrides was most likely meant to add to it. */
+function sharesNoEntry(own: Definition, original: Definition | undefined): boolean {
+  if (own === original || own.section !== 'data' || original?.section !== 'data') return false
+  const entriesOf = (table: Json): string[] =>
+    isJsonList(table) ? table.map((entry) => digestOf('', entry)) : isJsonObject(table) ? Object.keys(table) : []
+  const [kept, former] = [new Set(entriesOf(own.spec)), entriesOf(original.spec)]
+  return kept.size > 0 && former.length > 0 && !former.some((entry) => kept.has(entry))
+}
+
+function dropsEveryEntry({ name, site }: Definition): Notice {
+  const message = `This replaces every bundled entry of ${name}. To add to them, use "tables" in the config.`
   return { message, position: site.position }
 }
 
