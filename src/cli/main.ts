@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
 import { Command, CommanderError } from 'commander'
-import { checkModuleUrl } from './check-bundle.js'
+import { bundledCheck } from './check-bundle.js'
 
 // Only the command that runs is imported: the server's modules alone would double the start-up time of `check`.
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.js')],
-  ['check', () => import(checkModuleUrl()) as Promise<{ command: Command }>],
+  ['check', async () => bundledCheck() ?? import('./check.js')],
   ['scan', () => import('./scan.js')],
   ['test', () => import('./test.js')],
   ['eval', () => import('./eval.js')],

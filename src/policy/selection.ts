@@ -1,7 +1,7 @@
 import type { Kind } from '../kube/kinds.js'
 import { mayDeny, type Policy, type PolicySet, type Rule, type Selection, type Target } from './policy-set.js'
 
-/** The selections for creating and updating each known kind are made here, at load. Any other is made when asked for. */
+/** The selections for known kinds are kept. A request may name any other, so those are made each time. */
 export function selectionByTarget(policies: readonly Policy[], kinds: readonly Kind[]): PolicySet['selectionFor'] {
   const all = policies.flatMap(({ rules }) => rules).sort((a, b) => Number(mayDeny(b)) - Number(mayDeny(a)))
   const select = (target: Target): Selection => selectionOf(all.filter((rule) => rule.appliesTo(target)))
@@ -9,8 +9,15 @@ export function selectionByTarget(policies: readonly Policy[], kinds: readonly K
     const resource = { group: kind.group, version: kind.version, resource: kind.plural }
     return (['CREATE', 'UPDATE'] as const).map((operation) => ({ kind, operation, resource }))
   })
-  const selections = new Map(targets.map((target) => [keyOf(target), select(target)]))
-  return (target) => selections.get(keyOf(target)) ?? select(target)
+  const known = new Map(targets.map((target) => [keyOf(target), target]))
+  const kept = new Map<Target, Selection>()
+  return (asked) => {
+    const target = known.get(keyOf(asked))
+    if (target === undefined) return select(asked)
+    const selection = kept.get(target) ?? select(target)
+    kept.set(target, selection)
+    return selection
+  }
 }
 
 function keyOf({ kind, operation, resource, subResource = '' }: Target): string {

@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL('../..', import.meta.url))
 const copy = t.testdir()
 for (const part of ['package.json', 'dist', 'policies']) cpSync(join(root, part), join(copy, part), { recursive: true })
 symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'))
-const { checkModuleUrl } = await import(pathToFileURL(join(copy, 'dist/cli/check-bundle.js')).href)
+const { bundledCheck } = await import(pathToFileURL(join(copy, 'dist/cli/check-bundle.js')).href)
 
 function check(...args) {
   const command = [join(copy, 'dist/cli/main.js'), 'check', join(root, 'examples/manifests'), ...args]
@@ -26,7 +26,7 @@ function whileEdited(t, file, from, to) {
 }
 
 t.test('newer code wins over the bundle', async (t) => {
-  t.match(checkModuleUrl(), 'dist/bundle/')
+  t.ok(bundledCheck())
   whileEdited(t, 'dist/report/wording.js', 'You would see', 'One would see')
   t.match(check().stdout, 'One would see')
 })
