@@ -16,7 +16,7 @@ const TITLES = {
 const pathOf = (policy) => relative(BUNDLED_DIRECTORY, policy.position.file)
 
 function policySection(policy) {
-  const reads = new Set(policy.rules.flatMap(({ clusterKinds }) => clusterKinds.map(({ kind }) => kind)))
+  const reads = new Set(policy.rules.flatMap(({ clusterKinds }) => clusterKinds().map(({ kind }) => kind)))
   const params = Object.entries(policy.params).map(([name, value]) => `\`${name}: ${JSON.stringify(value)}\``)
   const facts = [
     `Judges ${policy.kinds.join(', ')}.`,

@@ -40,7 +40,7 @@ export async function discoverKinds(
   client: ApiClient,
   { policies, kinds }: PolicySet,
 ): Promise<{ kinds: Kind[]; unread: Unread[] }> {
-  const resourceRules = policies.flatMap(({ rules }) => rules).flatMap((rule) => rule.resourceRules)
+  const resourceRules = policies.flatMap(({ rules }) => rules).flatMap((rule) => rule.resourceRules())
   const groups = new Set(resourceRules.flatMap((rule) => groupsBeyond(kinds, rule)))
   const found = { kinds: [] as Kind[], unread: [] as Unread[] }
   if (groups.size === 0) return found

@@ -16,6 +16,7 @@ import type { JudgedObject, ObjectName, PlacedFinding, Report } from '../report/
 import { objectLabel } from '../report/wording.js'
 import { Judge, type Judgement } from '../audit/file-judge.js'
 import { indexError, readCluster, type ClusterOptions } from './cluster-options.js'
+import { withoutOptimiser } from './optimiser.js'
 
 export interface CheckSettings extends ClusterOptions {
   readonly namespace: string
@@ -41,6 +42,9 @@ const FILE_CHECKS = {
 }
 
 const NOT_JUDGED: Judgement = { verdict: { findings: [], skipped: [], errors: [], object: null }, metDoubt: false }
+
+// Judging so few is mostly compiling the rules that they reach.
+const FEW_OBJECTS = 50
 
 const SOPS = 'encrypted with SOPS; its objects count only as neighbours'
 const VARIABLES = 'only what depends on a ${VARIABLE}'
@@ -90,18 +94,20 @@ export async function checkPaths(
   const indexErrors = indexFailures.filter((failure) => !unreliable.has(objectLabel(failure))).map(indexError)
 
   const judge = new Judge(policies, view, subjects, read)
-  const objects = subjects.flatMap((subject) => {
-    const { manifest, file, variables } = subject
-    if (isEncrypted(manifest.object)) {
-      passedOver.push({ file, reason: SOPS })
-      return []
-    }
-    const { verdict, metDoubt, metPatch } = subject.wellTyped ? judge.judge(subject, variables) : NOT_JUDGED
-    if (variables.length > 0) passedOver.push({ file, reason: VARIABLES })
-    if (metPatch) passedOver.push({ file, reason: PATCHED_FIELD })
-    if (metDoubt) passedOver.push({ file, reason: DOUBTFUL_NEIGHBOURS })
-    return checked(subject, subject.faults(version), verdict)
-  })
+  const judgeAll = (): CheckedManifest[] =>
+    subjects.flatMap((subject) => {
+      const { manifest, file, variables } = subject
+      if (isEncrypted(manifest.object)) {
+        passedOver.push({ file, reason: SOPS })
+        return []
+      }
+      const { verdict, metDoubt, metPatch } = subject.wellTyped ? judge.judge(subject, variables) : NOT_JUDGED
+      if (variables.length > 0) passedOver.push({ file, reason: VARIABLES })
+      if (metPatch) passedOver.push({ file, reason: PATCHED_FIELD })
+      if (metDoubt) passedOver.push({ file, reason: DOUBTFUL_NEIGHBOURS })
+      return checked(subject, subject.faults(version), verdict)
+    })
+  const objects = subjects.length <= FEW_OBJECTS ? withoutOptimiser(judgeAll) : judgeAll()
   const inputErrors = [...errors, ...indexErrors]
   const described = [FILE_CHECKS, ...policies.policies]
   return {

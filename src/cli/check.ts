@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8'
 import { Command } from 'commander'
 import { loadPolicySet } from '../policy/load.js'
 import { inputErrorsOf } from '../report/input-errors.js'
 import { checkPaths, type CheckResult, type CheckSettings } from './check-paths.js'
 import { addClusterOptions, parseNamespace } from './cluster-options.js'
+import { withoutOptimiser } from './optimiser.js'
 import { addPolicyOptions, policySources, printNotices, type PolicyOptions } from './policy-options.js'
 import { addReportOptions, printReport, type ReportOptions } from './report-options.js'
 
@@ -57,15 +57,5 @@ async function runCheck(paths: readonly string[], options: CheckOptions): Promis
       objects: [],
       report: { command: 'check', target: paths.join(' '), policies: [], objects: [], inputErrors },
     }
-  }
-}
-
-/** Loading ends before V8's optimised code could repay its making, which is a third of the CPU time of a short run. */
-function withoutOptimiser<Outcome>(work: () => Outcome): Outcome {
-  setFlagsFromString('--no-opt')
-  try {
-    return work()
-  } finally {
-    setFlagsFromString('--opt')
   }
 }

@@ -94,7 +94,9 @@ export async function readCluster(
   const onIndexFailure = (failure: IndexFailure): void => void indexFailures.push(failure)
 
   if (credentials === undefined) {
-    const view = offlineView(policies.needs, kinds, allWithDefaults(state ?? [], kinds, namespace), {
+    // A view of files keeps every object whole.
+    const needs = { kinds: [], wholeKinds: [], indexes: policies.possibleIndexes ?? policies.needs.indexes }
+    const view = offlineView(needs, kinds, allWithDefaults(state ?? [], kinds, namespace), {
       complete: state !== undefined,
       version,
       withoutSecrets,

@@ -57,7 +57,7 @@ export function digestOf(needs: ChartNeeds): string {
 }
 
 function requestsOf(rule: Rule): Request[] {
-  return rule.resourceRules.flatMap(({ apiGroups, apiVersions, resources, operations }) => {
+  return rule.resourceRules().flatMap(({ apiGroups, apiVersions, resources, operations }) => {
     const named = OPERATIONS.filter((operation) => operations.includes(operation) || operations.includes('*'))
     const sentGroups = apiGroups.filter((group) => group !== UNSENT_GROUP)
     return sentGroups.flatMap((group) =>

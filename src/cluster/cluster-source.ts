@@ -5,6 +5,8 @@ import type { ApiClient } from '../api/api-client.js'
 /** The part of a policy set that decides what is kept of the cluster. */
 export interface ClusterReader {
   readonly needs: ClusterNeeds
+  /** The indexes of `needs` and maybe more, where those are quicker to tell. */
+  readonly possibleIndexes?: ClusterNeeds['indexes']
   readonly kinds: KindRegistry
 }
 

@@ -172,7 +172,7 @@ export class Evaluation {
   private newFrame(subject: Subject): Frame {
     const { object, oldObject } = subject
     const request = isSame(this.request, subject) ? this.request : { ...this.request, object, oldObject }
-    const slots = new Array<Result | undefined>(this.policies.slotCount)
+    const slots = new Array<Result | undefined>(this.policies.slots.count)
     const frame = { request, kind: this.kind, view: this.view, now: this.now, slots, remainingSteps: 0 }
     this.frames.push(frame)
     return frame

@@ -1,16 +1,19 @@
-import type { ClusterNeeds } from '../kube/cluster-view.js'
+import type { ClusterNeeds, IndexDefinition } from '../kube/cluster-view.js'
 import type { KindRegistry } from '../kube/kinds.js'
 import type { JsonObject } from '../kube/object.js'
+import { BINDINGS_BY_SUBJECT } from '../kube/rbac.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
 import { checkTypes } from './check/check-types.js'
 import { deprecationNotices } from './check/flat-name-notices.js'
 import { compileLibraries } from './compile-libraries.js'
+import type { Compiler } from './compile/compiler.js'
 import type { Site } from './source/code.js'
-import { compilePolicy, type CompiledPolicy, type CompiledRule } from './compile/compile-policy.js'
+import { compilePolicy, compileWholePolicy, type CompiledPolicy, type CompiledRule } from './compile/compile-policy.js'
 import { withParams, type Config } from './config/config.js'
 import type { Documents } from './source/documents.js'
 import { compileExemption, expiredNotices, matchesAny } from './config/exemptions.js'
 import { Faults } from './source/faults.js'
+import { lazy } from './lazy.js'
 import { compileNativePolicies, type NativePolicies } from './native/compile.js'
 import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
 import { selectionByTarget } from './selection.js'
@@ -36,11 +39,12 @@ export function compileSet(documents: Documents, config: Config, override?: Para
   })
   const native = compileNative(documents, kinds, faults)
   const all = withNative(own, native.policies, faults)
-  faults.throwIfAny()
-
   const isTrusted = ({ name, bundled }: Policy): boolean =>
     bundled && trustsBundled && !config.setsParams(name) && !override?.policies.includes(name)
   const unchecked = own.filter((policy) => !isTrusted(policy))
+  for (const policy of unchecked) compileWholePolicy(policy, compiler, faults)
+  faults.throwIfAny()
+
   const suspicions = checkTypes(libraries.unchecked, unchecked, compiler, faults)
   const policies = config.apply(all, faults)
   const exemptions = faults.map((config.content.exemptions ?? []).entries(), ([position, spec]) =>
@@ -49,15 +53,28 @@ export function compileSet(documents: Documents, config: Config, override?: Para
   faults.throwIfAny()
 
   const dryRunNamespaces = config.content.dryRunNamespaces ?? []
+  const needs = lazy(() => needsOf(policies.flatMap(({ rules }) => rules)))
+  const compiledAlready = policies.filter((policy) => !isTrusted(policy)).flatMap(({ rules }) => rules)
   return {
     policies,
     kinds,
     needs: {
-      ...needsOf(policies.flatMap(({ rules }) => rules)),
+      get kinds() {
+        return needs().kinds
+      },
+      get wholeKinds() {
+        return needs().wholeKinds
+      },
+      get indexes() {
+        return needs().indexes
+      },
       get indexDigest() {
         return libraries.digest()
       },
     },
+    possibleIndexes: [
+      ...new Set([...(policies.some(isTrusted) ? bundledIndexes(compiler) : []), ...needsOf(compiledAlready).indexes]),
+    ],
     mode: config.mode,
     exemptions,
     notices: [
@@ -67,10 +84,17 @@ export function compileSet(documents: Documents, config: Config, override?: Para
       ...suspicions,
       ...expiredNotices(exemptions, config.site.at('exemptions')),
     ],
-    slotCount: compiler.library.slots.count,
+    slots: compiler.library.slots,
     selectionFor: selectionByTarget(policies, kinds.all()),
     isDryRunNamespace: (namespace) => namespace !== '' && matchesAny(dryRunNamespaces, namespace),
   }
+}
+
+function bundledIndexes(compiler: Compiler): IndexDefinition[] {
+  const ofModules = [...compiler.library.declared].flatMap(([declared, { file }]) =>
+    'kinds' in declared && file.bundled && !file.content.spec.deprecated ? compiler.index(declared) : [],
+  )
+  return [...ofModules, BINDINGS_BY_SUBJECT]
 }
 
 function compileNative({ manifests }: Documents, kinds: KindRegistry, faults: Faults): NativePolicies {
@@ -100,8 +124,8 @@ function withNative(own: readonly CompiledPolicy[], native: readonly Policy[], f
 export function needsOf(rules: readonly (Rule | Pick<CompiledRule, 'uses'>)[]): ClusterNeeds {
   const uses = new Uses()
   for (const rule of rules) {
-    if ('uses' in rule) uses.include(rule.uses)
-    else for (const kind of rule.clusterKinds) uses.wholeKinds = including(uses.wholeKinds, kind)
+    if ('uses' in rule) uses.include(rule.uses())
+    else for (const kind of rule.clusterKinds()) uses.wholeKinds = including(uses.wholeKinds, kind)
   }
   const kinds = uses.clusterKinds()
   const wholeIds = new Set([...uses.wholeKinds].map(({ id }) => id))

@@ -1,7 +1,7 @@
 import type { Meter } from '../cel/meter.js'
 import type { Result } from '../cel/values.js'
 import type { AdmissionRequest, ResourceRule } from '../kube/admission-request.js'
-import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
+import type { ClusterNeeds, ClusterView, IndexDefinition } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
 import type { Kind, KindRegistry } from '../kube/kinds.js'
 import type { Json } from '../kube/object.js'
@@ -78,9 +78,9 @@ export interface Rule {
   /** Not run on what Kubernetes' controllers make from a workload, except to patch a Pod. */
   readonly sparesControllerMade: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
-  readonly clusterKinds: readonly Kind[]
+  readonly clusterKinds: () => readonly Kind[]
   /** The requests that a webhook must be sent for it. */
-  readonly resourceRules: readonly ResourceRule[]
+  readonly resourceRules: () => readonly ResourceRule[]
   /** Its `field` is certain to lie in the pod spec, so as a `mutate` rule it can patch nothing but a Pod. */
   readonly writesPodSpec?: boolean
   readonly position: SourcePosition
@@ -138,13 +138,17 @@ export interface PolicySet {
   /** The enabled ones, by name. */
   readonly policies: readonly Policy[]
   readonly kinds: KindRegistry
+  /** Reading it compiles every rule. */
   readonly needs: ClusterNeeds
+  /** The indexes of `needs` and maybe more, known without compiling a bundled rule. */
+  readonly possibleIndexes: readonly IndexDefinition[]
   /** The mode of policies that have none of their own. */
   readonly mode: Mode
   readonly exemptions: readonly Exemption[]
   /** What loaded but deserves a word, such as a native policy with no binding. */
   readonly notices: readonly Notice[]
-  readonly slotCount: number
+  /** They grow in number as expressions are compiled. */
+  readonly slots: { readonly count: number }
   /** The rules of `policies` that apply. Whoever replaces those must replace this too. */
   readonly selectionFor: (target: Target) => Selection
   isDryRunNamespace(namespace: string): boolean

@@ -41,7 +41,7 @@ export function compileStandalone(code: Code, scope: Scope, compiler: Compiler):
 
   return {
     kinds: kinds.all,
-    needs: needsOf([{ uses }]),
+    needs: needsOf([{ uses: () => uses }]),
     check: (subjects) => void new TypeChecker(compiler).code(code, scope, subjects),
     evaluate(request, kind, view) {
       try {

@@ -29,7 +29,7 @@ export function formatPolicyList(policies: readonly Policy[]): string {
 
 export function formatPolicy(policy: Policy): string {
   const params = Object.entries(policy.params).map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
-  const reads = new Set(policy.rules.flatMap(({ clusterKinds }) => clusterKinds.map(({ kind }) => kind)))
+  const reads = new Set(policy.rules.flatMap(({ clusterKinds }) => clusterKinds().map(({ kind }) => kind)))
   const libraries = new Set(policy.rules.flatMap(({ files }) => files?.() ?? []))
   libraries.delete(policy.position.file)
   return lines([

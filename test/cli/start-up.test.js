@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } 
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import t from 'tap'
+import { loadPolicySet } from '#dist/policy/load.js'
 
 const root = fileURLToPath(new URL('../..', import.meta.url))
 const copy = t.testdir()
@@ -49,4 +50,14 @@ t.test('without what the build prepared, the report is the same', async (t) => {
     rmSync(join(copy, path), { recursive: true })
   }
   t.same(check('-o', 'json'), prepared)
+})
+
+t.test('bundled rules are compiled on demand, and their indexes are known before that', async (t) => {
+  const set = loadPolicySet({ directories: [], bundled: true })
+  const slotsBefore = set.slots.count
+  t.same(
+    set.needs.indexes.filter((index) => !set.possibleIndexes.includes(index)),
+    [],
+  )
+  t.ok(set.slots.count > slotsBefore)
 })

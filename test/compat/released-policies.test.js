@@ -64,7 +64,7 @@ t.test('a flat name costs nothing until it is used, and then draws one notice', 
   t.match(old.notices, [{ message: 'forNginx (now nginx.serves(object)), ingresses.', position: { file: /0.yaml$/ } }])
   t.equal(old.notices.length, 1)
   t.ok(indexesOf(old).includes('ingresses'))
-  t.ok(old.slotCount > plain.slotCount)
+  t.ok(old.slots.count > plain.slots.count)
 })
 
 t.test('copies of the bundled policies draw one notice between them', async (t) => {

@@ -59,7 +59,8 @@ t.test('what the API server accepts is not refused', async (t) => {
     { ...old, status: {} },
     binding('p', { paramRef: { name: 'unused' }, matchResources: null }),
   ])
-  t.match(policies, [{ name: 'p', rules: [{ name: 'p', action: 'deny', clusterKinds: [] }] }])
+  t.match(policies, [{ name: 'p', rules: [{ name: 'p', action: 'deny' }] }])
+  t.same(policies[0].rules[0].clusterKinds(), [])
 })
 
 t.test('a variable has no narrower type than the API server gives it', async (t) => {

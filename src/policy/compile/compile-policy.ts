@@ -11,6 +11,7 @@ import type { Written } from '../source/documents.js'
 import type { Faults } from '../source/faults.js'
 import type { PolicyFile, RuleSpec } from '../source/formats.js'
 import { resolveKinds } from '../source/kind-names.js'
+import { lazy } from '../lazy.js'
 import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
 import type { Frame, Hit, Policy, Rule } from '../policy-set.js'
@@ -33,11 +34,13 @@ export interface Block {
 /** A rule with what the type checker and the loader need to know of it. */
 export interface CompiledRule extends Rule {
   readonly kinds: readonly Kind[]
-  readonly uses: Uses
+  /** Compiles all that the rule runs. */
+  readonly uses: () => Uses
   readonly block: Block
   /** Its own and its policy's. */
   readonly steps: readonly Step[]
   readonly field: Code | undefined
+  /** Filled by `uses`. */
   readonly placeholders: readonly Code[]
   readonly spec: RuleSpec
   readonly site: Site
@@ -48,6 +51,7 @@ export interface CompiledPolicy extends Policy {
   readonly rules: readonly CompiledRule[]
 }
 
+/** As in a library, an expression is compiled when something first asks for it. `compileWholePolicy` asks for all. */
 export function compilePolicy(
   written: Written<PolicyFile>,
   params: JsonObject,
@@ -58,12 +62,13 @@ export function compilePolicy(
   const site = written.site.at('spec')
   const scope = compiler.library.scopeFor(written).child()
   scope.declare({ role: 'constant', name: 'params', value: params }, site.at('params'))
-  const block = declareBlock(spec, scope, site, compiler, faults)
-  const [guard] = faults.map([block], ({ loops, conditions }) => compileGuard(loops, conditions, compiler))
+  const block = declareBlock(spec, scope, site)
+  const compiledGuard = lazy(() => compileGuard(block.loops, block.conditions, compiler))
+  const guard = (frame: Frame): boolean => compiledGuard()(frame)
   const ruleNames = new Names<RuleSpec>()
   const rules = faults.map(spec.rules.entries(), ([position, rule]) => {
     ruleNames.add(rule.name, rule, site.at('rules', position, 'name'))
-    return { ...compileRule(rule, site.at('rules', position), { written, block }, compiler, faults), guard }
+    return { ...compileRule(rule, site.at('rules', position), { written, block }, compiler), guard }
   })
   return {
     name: metadata.name,
@@ -79,17 +84,20 @@ export function compilePolicy(
   }
 }
 
-function declareBlock(
-  spec: PolicyFile['spec'] | RuleSpec,
-  scope: Scope,
-  site: Site,
-  compiler: Compiler,
-  faults: Faults,
-): Block {
+export function compileWholePolicy({ block, rules }: CompiledPolicy, compiler: Compiler, faults: Faults): void {
+  const compileSteps = ({ scope, conditions }: Block): unknown =>
+    faults.map([...scope.steps(), ...conditions], (step) => compiler.step(step))
+  compileSteps(block)
+  faults.map(rules, (rule) => {
+    compileSteps(rule.block)
+    rule.uses()
+  })
+}
+
+function declareBlock(spec: PolicyFile['spec'] | RuleSpec, scope: Scope, site: Site): Block {
   const loops = scope.declareLoops(spec.for, site.at('for'))
   scope.declareSteps(spec.let, site.at('let'))
   const conditions = spec.when === undefined ? [] : [scope.step('when', spec.when, site.at('when'))]
-  faults.map([...scope.steps(), ...conditions], (step) => compiler.step(step))
   return { scope, loops, conditions }
 }
 
@@ -98,7 +106,6 @@ function compileRule(
   site: Site,
   policy: { readonly written: Written<PolicyFile>; readonly block: Block },
   compiler: Compiler,
-  faults: Faults,
 ): CompiledRule {
   const shared = policy.written.content.spec
   const siteOf = (key: 'kinds' | 'symptom' | 'doubt'): Site =>
@@ -108,12 +115,10 @@ function compileRule(
   const kinds = resolveKinds(kindNames, policy.block.scope.vocabulary.kinds, siteOf('kinds'))
   requireFieldAndValue(spec, site)
 
-  const block = declareBlock(spec, policy.block.scope.child(), site, compiler, faults)
+  const block = declareBlock(spec, policy.block.scope.child(), site)
   const loops = [...policy.block.loops, ...block.loops]
   const conditions = [...policy.block.conditions, ...block.conditions]
   const uses = new Uses()
-  for (const step of [...loops.map(({ list }) => list), ...conditions]) uses.include(compiler.step(step).uses)
-
   const placeholders: Code[] = []
   const compileCode: CompileCode = (code) => {
     placeholders.push(code)
@@ -127,21 +132,32 @@ function compileRule(
   }
   const valueKey = valueKeyOf(spec)
   const written = spec[valueKey]
-  const makeHit = hitMaker(spec, {
-    path: field === undefined ? () => [] : compilePlace(field, block.scope, compiler, uses),
-    value: written === undefined ? () => undefined : compileValue(written, site.at(valueKey), compileCode),
-    message: compileText(spec.message, site.at('message'), compileCode),
-    fix: compileText(spec.fix ?? '', site.at('fix'), compileCode),
-    symptom: compileText(symptom, siteOf('symptom'), compileCode),
-    doubt: compileText(doubt, siteOf('doubt'), compileCode),
+  const makeHit = lazy(() =>
+    hitMaker(spec, {
+      path: field === undefined ? () => [] : compilePlace(field, block.scope, compiler, uses),
+      value: written === undefined ? () => undefined : compileValue(written, site.at(valueKey), compileCode),
+      message: compileText(spec.message, site.at('message'), compileCode),
+      fix: compileText(spec.fix ?? '', site.at('fix'), compileCode),
+      symptom: compileText(symptom, siteOf('symptom'), compileCode),
+      doubt: compileText(doubt, siteOf('doubt'), compileCode),
+    }),
+  )
+  const runner = lazy(() => {
+    for (const step of [...loops.map(({ list }) => list), ...conditions]) uses.include(compiler.step(step).uses)
+    return compileRunner(loops, conditions, (frame) => makeHit()(frame), compiler)
   })
-  compiler.subjects.push({ uses, kinds })
+  const allUses = lazy(() => {
+    runner()
+    makeHit()
+    compiler.subjects.push({ uses, kinds })
+    return uses
+  })
 
   // A rule that never sees the workload can only hold its Pods to account.
   const judgesWorkloads = WORKLOAD_KINDS.every((kind) => kinds.includes(kind))
   const controllerMade = spec.controllerMade ?? shared.controllerMade ?? (judgesWorkloads ? 'spare' : 'judge')
   const existing = spec.existing ?? shared.existing
-  const seesDebugging = uses.ephemeralContainers && kinds.some(({ id }) => id === 'Pod')
+  const seesDebugging = (): boolean => kinds.some(({ id }) => id === 'Pod') && allUses().ephemeralContainers
   return {
     policy: policy.written.content.metadata.name,
     name: spec.name,
@@ -150,23 +166,24 @@ function compileRule(
     consequence: spec.consequence ?? shared.consequence ?? '',
     symptom: symptom.trim(),
     formsOf: (text) => plainWordings(text === 'symptom' ? symptom : (spec[text] ?? ''), site, block.scope),
-    files: () => uses.files(),
+    files: () => allUses().files(),
     steps: [...policy.block.scope.steps(), ...block.scope.steps(), ...conditions],
     onError: spec.onError ?? shared.onError ?? 'warn',
     sparesExisting: existing !== 'judge',
     sparesByDefault: existing === undefined && !policy.written.bundled,
     sparesTerminating: true,
     sparesControllerMade: controllerMade === 'spare',
-    clusterKinds: uses.clusterKinds(),
-    resourceRules: [...kinds.map(resourceRuleFor), ...(seesDebugging ? [EPHEMERAL_RESOURCE_RULE] : [])],
+    clusterKinds: () => allUses().clusterKinds(),
+    resourceRules: () => [...kinds.map(resourceRuleFor), ...(seesDebugging() ? [EPHEMERAL_RESOURCE_RULE] : [])],
     writesPodSpec: spec.action === 'mutate' && field !== undefined && startsInPodSpec(field.expression, block.scope),
     position: site.position,
     appliesTo: ({ kind, operation, subResource }) =>
       (operation === 'CREATE' || operation === 'UPDATE') &&
-      (!subResource || (seesDebugging && subResource === EPHEMERAL_SUBRESOURCE)) &&
+      (!subResource || (subResource === EPHEMERAL_SUBRESOURCE && seesDebugging())) &&
       kinds.some(({ id }) => id === kind.id),
-    run: compileRunner(loops, conditions, makeHit, compiler),
-    ...{ kinds, uses, block, field, placeholders, spec, site },
+    run: (frame, listener) => runner()(frame, listener),
+    uses: allUses,
+    ...{ kinds, block, field, placeholders, spec, site },
   }
 }
 

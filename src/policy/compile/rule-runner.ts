@@ -36,7 +36,11 @@ export function compileRunner(
 }
 
 /** Most objects fail a policy's own condition, or give its loop nothing, which then settles all its rules at once. */
-export function compileGuard(loops: readonly Loop[], conditions: readonly Step[], compiler: Compiler): Rule['guard'] {
+export function compileGuard(
+  loops: readonly Loop[],
+  conditions: readonly Step[],
+  compiler: Compiler,
+): (frame: Frame) => boolean {
   const outermost = (steps: readonly Step[]): Evaluator<Frame> | undefined =>
     steps.map((step) => compiler.step(step)).find(({ uses }) => uses.loops.size === 0)?.evaluate
   const condition = outermost(conditions)

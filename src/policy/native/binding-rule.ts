@@ -74,13 +74,14 @@ export function bindingRule(policy: NativePolicy, binding: Binding): Rule {
     onError: policy.spec.failurePolicy === 'Ignore' ? 'ignore' : validationActions.includes('Deny') ? 'deny' : 'warn',
     sparesExisting: false,
     sparesControllerMade: false,
-    clusterKinds: [...(paramKind ? [paramKind.kind] : []), ...(needsNamespaces ? [NAMESPACE] : [])],
-    resourceRules: matchConstraints.resourceRules.map(({ apiGroups, apiVersions, resources, operations }) => ({
-      apiGroups,
-      apiVersions,
-      resources,
-      operations,
-    })),
+    clusterKinds: () => [...(paramKind ? [paramKind.kind] : []), ...(needsNamespaces ? [NAMESPACE] : [])],
+    resourceRules: () =>
+      matchConstraints.resourceRules.map(({ apiGroups, apiVersions, resources, operations }) => ({
+        apiGroups,
+        apiVersions,
+        resources,
+        operations,
+      })),
     position: binding.position,
     appliesTo: (target) => mayMatch(matchConstraints, target) && mayMatch(matchResources, target),
     run,
