@@ -29,7 +29,7 @@ export function deprecationNotices(
         ? `This and other copies of bundled policies use ${group.length} deprecated names, which still work.`
         : `Deprecated, and still working: ${names}.`
     const advice = file === '' ? `It replaces the bundled policy of its name. ${FOR_COPIES}` : FOR_OWN_FILES
-    return { message: `${message} ${advice}`, position: group[0]?.position ?? { file } }
+    return { message: `${message} ${advice}`, position: group[0].position }
   })
 }
 

@@ -72,7 +72,8 @@ export class Compiler {
       variable: (name) => {
         const variable = scope.lookUp(name)
         if (variable?.role === 'step' || variable?.role === 'constant') mention(variable)
-        return variable ? this.variable(variable, uses) : this.refuseUnreachable(name, expression)
+        if (variable === undefined) this.refuseUnreachable(name, expression)
+        return variable && this.variable(variable, uses)
       },
       call: (call, compileArgument) => this.call(call, compileArgument, scope, uses, mention),
       names: () => ({
@@ -151,10 +152,9 @@ export class Compiler {
     return (frame) => (roots.every((root, position) => root(frame) === values[position]?.(frame)) ? edited : own)(frame)
   }
 
-  private refuseUnreachable(name: string, within: Expression): undefined {
+  private refuseUnreachable(name: string, within: Expression): void {
     const reason = this.library.whyUnreachable(name)
     if (reason !== undefined) throw new ExpressionError(reason, spanOfName(name, within) ?? within)
-    return undefined
   }
 
   private define(definition: Definition, build: (uses: Uses) => Evaluator<Frame>): Compiled {
@@ -239,7 +239,8 @@ export class Compiler {
       return callBuiltin(builtin, args.map(compileArgument))
     }
     const written = target === undefined ? name : target.kind === 'identifier' ? `${target.name}.${name}` : ''
-    return resolveCall(call) === undefined ? this.refuseUnreachable(written, call) : undefined
+    if (resolveCall(call) === undefined) this.refuseUnreachable(written, call)
+    return undefined
   }
 }
 
