@@ -158,7 +158,7 @@ t.test('a wildcard has a rule to itself, and no request is in both lists', async
   const rule = (mode, group, resource, operation) => ({
     mode,
     action: 'deny',
-    resourceRules: [{ apiGroups: [group], apiVersions: ['*'], resources: [resource], operations: [operation] }],
+    resourceRules: () => [{ apiGroups: [group], apiVersions: ['*'], resources: [resource], operations: [operation] }],
   })
   const rules = [
     rule('enforce', '', 'pods', 'CREATE'),

@@ -1,5 +1,16 @@
 import {
-  isAlias, isCollection, isMap, isNode, isScalar, isSeq, parseAllDocuments, visit, type Document, type Node, type Scalar } from 'yaml'
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseAllDocuments,
+  visit,
+  type Document,
+  type Node,
+  type Scalar,
+} from 'yaml'
 import type { FieldPath } from '../../kube/field-path.js'
 import type { Json } from '../../kube/object.js'
 import { decodeText } from '../../manifests/encoding.js'
