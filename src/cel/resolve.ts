@@ -26,6 +26,11 @@ const TYPES: ReadonlyMap<string, TypeValue> = new Map(
   ].map((name) => [name, new TypeValue(name)]),
 )
 
+/** What stands before a dot in CEL's own names: of functions, of types, and of the macro `cel.bind`. */
+export const QUALIFIERS: readonly string[] = [...overloadsByName.keys(), ...TYPES.keys(), 'cel.bind']
+  .filter((name) => name.includes('.'))
+  .map((name) => name.slice(0, name.indexOf('.')))
+
 /** The type that a name such as `int` or `google.protobuf.Duration` stands for. */
 export function typeNamedBy(expression: Expression): TypeValue | undefined {
   let suffix = ''

@@ -61,8 +61,6 @@ export interface Rule {
   readonly mode: Mode
   /** Completes "Deployment shop/web ..." at the head of a denial; may be empty. */
   readonly consequence: string
-  /** The symptom as written, with its placeholders. */
-  readonly symptom: string
   /** The forms of one of its texts, in plain words and without an object. */
   readonly formsOf?: (text: 'message' | 'fix' | 'symptom') => string[]
   /** The files of the expressions and tables that it reaches. */
@@ -112,7 +110,6 @@ export interface Policy {
   readonly name: string
   readonly summary: string
   readonly description: string
-  readonly symptom: string
   /** As its author wrote them. */
   readonly kinds: readonly string[]
   readonly params: Readonly<Record<string, Json>>

@@ -1,6 +1,6 @@
 import { equals } from '../cel/convert.js'
 import type { Finding, Verdict } from '../engine/finding.js'
-import { formatPath, type FieldPath } from '../kube/field-path.js'
+import { formatPath, startsWith, type FieldPath } from '../kube/field-path.js'
 import { valueAt, type Json } from '../kube/object.js'
 import { requireKnown } from '../policy/config/config.js'
 import type { Case } from './case.js'
@@ -54,7 +54,7 @@ export function compare({ spec, site }: Case, verdict: Verdict, ruleNames: reado
 
 /** Whether one field is the other, or lies within it. */
 function overlap(a: FieldPath, b: FieldPath): boolean {
-  return a.slice(0, b.length).every((step, position) => step === b[position])
+  return startsWith(a, b) || startsWith(b, a)
 }
 
 function compareFindings(expected: readonly Expectation[], findings: readonly Finding[]): Difference[] {

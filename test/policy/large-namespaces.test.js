@@ -6,9 +6,9 @@ import { creationOf } from '#dist/kube/admission-request.js'
 import { withDefaults } from '#dist/kube/defaults.js'
 import { controllerPod, ingress, ingressClass, pod, service, workload } from '../support/cluster-objects.js'
 import { load } from '../support/inline-policies.js'
+import { times } from '../support/times.js'
 
 const set = load([], { bundled: true })
-const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).flat()
 const prepare = (object) => withDefaults(object, set.kinds.of(object), 'shop')
 
 /** Gives a function from an object to what the policies whose names match find, skip or fail at. */
@@ -62,7 +62,7 @@ const admitting = (name, from) =>
     ingress: [{ from: [inNamespace(from)], ports: [{ port: 8080 }] }],
   })
 const EDGE = [ingressClass('nginx'), workload('edge', 'controller', controllerPod(101))]
-const guardedApps = (count) => times(count, (n) => [...app('shop', `app${n}`), admitting(`app${n}`, 'edge')])
+const guardedApps = (count) => times(count, (n) => [...app('shop', `app${n}`), admitting(`app${n}`, 'edge')]).flat()
 const node = (n) => ({
   apiVersion: 'v1',
   kind: 'Node',
@@ -89,7 +89,7 @@ t.test('the last of 1,000 backends of an Ingress', async (t) => {
   const judge = clusterOf([...EDGE, ...guardedApps(1000), admitting('app999', 'elsewhere')], /^network-policy/)
   const withBackends = (count) =>
     withSpec(ingress('shop', 'all', { className: 'nginx' }), {
-      rules: times(count, (n) => ingress('shop', `app${n}`).spec.rules),
+      rules: times(count, (n) => ingress('shop', `app${n}`).spec.rules).flat(),
     })
   only(t, judge(withBackends(999)))
   only(t, judge(withBackends(1000)), /^backend-blocked: NetworkPolicy app999 /)
@@ -98,7 +98,7 @@ t.test('the last of 1,000 backends of an Ingress', async (t) => {
 t.test("a controller's egress", async (t) => {
   const egress = (...rules) => networkPolicy('out', { policyTypes: ['Egress'], egress: rules }, 'edge')
   const spreadOver = (namespaces, count) =>
-    clusterOf([...EDGE, ...times(count, (n) => app(`ns${n % namespaces}`, `app${n}`))], /^network-policy$/)
+    clusterOf([...EDGE, ...times(count, (n) => app(`ns${n % namespaces}`, `app${n}`)).flat()], /^network-policy$/)
   const butLast = { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: ['ns99'] }] }
   const toPods = { to: [{ namespaceSelector: {} }], ports: [{ port: 8080 }] }
 
@@ -146,7 +146,7 @@ t.test('the solver of the last Ingress that has one', async (t) => {
 
 t.test('Services and workloads among 3,000 others', async (t) => {
   const judge = clusterOf(
-    [...times(3000, (n) => app('shop', `app${n}`)), workload('shop', 'zookeeper', podSpec())],
+    [...times(3000, (n) => app('shop', `app${n}`)).flat(), workload('shop', 'zookeeper', podSpec())],
     /^(service-|workload-service)/,
   )
   const selecting = (name, selector) => withSpec(frontOf('shop', name), { selector })

@@ -2,11 +2,11 @@
 import t from 'tap'
 import { controllerPod, ingress, ingressClass, service, workload } from '../support/cluster-objects.js'
 import { load, review } from '../support/inline-policies.js'
+import { times } from '../support/times.js'
 
 const bundled = load([], { bundled: true })
 const HTTP = { http01: { ingress: { ingressClassName: 'nginx' } } }
 const ASKS = { 'cert-manager.io/cluster-issuer': 'acme' }
-const times = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 
 function issuer(namespace, solvers = [HTTP]) {
   const kind = namespace === undefined ? 'ClusterIssuer' : 'Issuer'

@@ -2,6 +2,7 @@
 import t from 'tap'
 import { controllerPod, ingressClass, service, workload } from '../support/cluster-objects.js'
 import { load, review } from '../support/inline-policies.js'
+import { times } from '../support/times.js'
 
 const HOST = 'shop.example.com'
 const CANARY = { canary: 'true', 'canary-weight': '5' }
@@ -11,7 +12,6 @@ const pod = controllerPod(101)
 pod.containers[0].args.push('--enable-ssl-passthrough')
 const cluster = [ingressClass('nginx'), workload('edge', 'controller', pod), service('shop', 'web')]
 
-const times = (length, make) => Array.from({ length }, (_, n) => make(n))
 const hostOf = (n) => `h${n}.example.com`
 const path = (text, name = 'web', pathType = 'ImplementationSpecific', number = 80) => ({
   path: text,

@@ -1,13 +1,12 @@
 // The worst that a tenant can send through an API server.
 import { configMap } from './key-policies.js'
 import { reviewOf } from './reviews.js'
+import { times } from './times.js'
 
 export const CHART_MEMORY_LIMIT_BYTES = 512 * 1024 * 1024
 
 /** The heap that Node gives itself in a container with that limit. */
 export const CHART_NODE_ARGS = ['--max-old-space-size=256']
-
-const times = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 
 /** Bodies of updates: the longest, the one that grows most when parsed, and a crowd of 2 MB ones. Each has a `warn` key. */
 export function largeBodies() {

@@ -8,10 +8,10 @@ import { CHART_MEMORY_LIMIT_BYTES, CHART_NODE_ARGS, costlyObjects, largeBodies }
 import { KEY_POLICY_ARGS, reviewOfKeys } from '../support/key-policies.js'
 import { reviewOf } from '../support/reviews.js'
 import { startServer } from '../support/server.js'
+import { times } from '../support/times.js'
 
 const MIB = 1024 * 1024
 
-const times = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 const isAdmitted = async (server) => (await server.review('/validate', reviewOfKeys({}))).allowed
 
 /** Sends the headers of a review and the start of its body, and leaves the rest to the test. */

@@ -4,6 +4,7 @@ import { apiVersionOf, versionsOf, type Kind } from '../../kube/kinds.js'
 import type { KubeObject } from '../../kube/object.js'
 import type { ManifestFault } from './fault.js'
 import { compareWithType, type UnknownField } from './schema-walk.js'
+import { UNKNOWN_FIELD_SYMPTOM } from './unknown-fields.js'
 
 export interface MisspeltField extends UnknownField {
   readonly meant: string
@@ -28,7 +29,7 @@ export function misspeltFieldFault({ path, name, meant }: MisspeltField, { kind 
     action: 'warn',
     path,
     message: `No known release of ${kind} has a field ${name} ${where}.`,
-    symptom: 'strict decoding error: unknown field, or with Helm a setting that has no effect',
+    symptom: UNKNOWN_FIELD_SYMPTOM,
     fix: `Did you mean ${meant}?`,
   }
 }

@@ -5,6 +5,8 @@ import { inRange, type Version } from '../../kube/version.js'
 import type { ManifestFault } from './fault.js'
 import type { UnknownField } from './schema-walk.js'
 
+export const UNKNOWN_FIELD_SYMPTOM = 'strict decoding error: unknown field, or with Helm a setting that has no effect'
+
 /** Fields that older releases had in a version that is still served, by their parent and name. */
 const FORMER_FIELDS = new Set([
   'metadata.clusterName',
@@ -37,7 +39,7 @@ export function unknownFieldFault({ path, name, parent }: UnknownField, target: 
     message: certain
       ? `There is no field ${name} ${where}.`
       : `${release} has no field ${name} ${where}; it works only if the cluster's release has one.`,
-    symptom: 'strict decoding error: unknown field, or with Helm a setting that has no effect',
+    symptom: UNKNOWN_FIELD_SYMPTOM,
     fix: advice(name, meant),
   }
 }

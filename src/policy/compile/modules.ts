@@ -1,25 +1,12 @@
 import { didYouMean } from '../../cel/nearest.js'
+import { QUALIFIERS } from '../../cel/resolve.js'
 import { groupBy } from '../../manifests/group-by.js'
 import type { Site } from '../source/code.js'
 import type { LibraryDocument } from '../source/definitions.js'
 import { isModule, qualifierOf } from '../source/module-names.js'
 import { ROOT_NAMES } from './scope.js'
 
-// What stands before a dot in CEL's own names, as in math.greatest.
-const CEL_QUALIFIERS = [
-  'base64',
-  'cel',
-  'format',
-  'google',
-  'ip',
-  'lists',
-  'math',
-  'net',
-  'optional',
-  'sets',
-  'strings',
-]
-const TAKEN_QUALIFIERS = [...CEL_QUALIFIERS, ...ROOT_NAMES, 'params']
+const TAKEN_QUALIFIERS = [...QUALIFIERS, ...ROOT_NAMES, 'params']
 
 /** The files of each module: one, or a bundled one and an author's copy. */
 export type ModuleFiles = ReadonlyMap<string, readonly LibraryDocument[]>

@@ -70,7 +70,6 @@ export function bindingRule(policy: NativePolicy, binding: Binding): Rule {
     action: validationActions.includes('Deny') ? 'deny' : validationActions.includes('Warn') ? 'warn' : 'note',
     mode: 'enforce',
     consequence: '',
-    symptom: '',
     onError: policy.spec.failurePolicy === 'Ignore' ? 'ignore' : validationActions.includes('Deny') ? 'deny' : 'warn',
     sparesExisting: false,
     sparesControllerMade: false,

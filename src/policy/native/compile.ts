@@ -87,7 +87,6 @@ function compilePolicy(manifest: Manifest, bindings: readonly Binding[], kinds: 
     name,
     summary: description || 'A ValidatingAdmissionPolicy.',
     description: (spec.validations ?? []).map(({ message, expression }) => (message ?? expression).trim()).join('\n'),
-    symptom: '',
     kinds: [...new Set(spec.matchConstraints.resourceRules.flatMap(({ resources }) => resources))],
     params: {},
     bundled: false,
