@@ -21,7 +21,7 @@ export class OldFaults {
     const { object, oldObject } = this.prospectFor(rule)
     const isTerminating = [object, oldObject].some((one) => stringAt(one, 'metadata', 'deletionTimestamp') !== '')
     if (isTerminating && rule.sparesTerminating === true) return () => 'terminating'
-    if (!rule.sparesExisting) return () => undefined
+    if (!rule.sparesExisting || object === null) return () => undefined
     const old = oldObject === null ? undefined : (this.results ??= this.judgeOldObject()).get(rule)
     if (old === undefined) return () => undefined
 

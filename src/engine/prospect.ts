@@ -16,6 +16,7 @@ export class Prospect implements Subject {
   readonly unchanged: Subject
   /** The patches that add an element or a whole map or list. */
   readonly additions: readonly Mutation[]
+  private readonly deleted: Subject
   private readonly template: PatchedTemplate
 
   /** `stored` has the `mutations`. `podRules` are the `mutate` rules that count for a template's Pods. */
@@ -30,11 +31,13 @@ export class Prospect implements Subject {
     this.object = this.defaulted(this.template.object, this.additions)
     const old = patchTemplate(evaluation, evaluation.request.oldObject, podRules)
     this.oldObject = this.defaulted(old.object, old.mutations.filter(isAddition))
+    this.deleted = { object: evaluation.request.oldObject, oldObject: evaluation.request.oldObject }
     this.unchanged = { object: this.oldObject, oldObject: this.oldObject }
   }
 
   /** A `mutate` rule sees the template as it will find the Pod, before its own patches, and so still warns of them. */
   subjectFor(rule: Rule): Subject {
+    if (this.object === null && rule.seesDeletedObject === true) return this.deleted
     if (rule.action !== 'mutate') return this
     const { before, object } = this.template
     return { object: before.get(rule) ?? object, oldObject: this.evaluation.request.oldObject }

@@ -20,8 +20,11 @@ const CONTROLLERS: Readonly<Record<string, { readonly name: string; readonly mak
 
 const CONTROLLER_GROUPS = ['system:serviceaccounts', 'system:serviceaccounts:kube-system', 'system:authenticated']
 
+/** The users of Kubernetes' controllers that make what a workload asks for, or clean up after a deletion. */
 export const CONTROLLER_USERS: ReadonlySet<string> = new Set([
   'system:kube-controller-manager',
+  'system:serviceaccount:kube-system:generic-garbage-collector',
+  'system:serviceaccount:kube-system:namespace-controller',
   ...Object.keys(CONTROLLERS).map(controllerUserOf),
 ])
 

@@ -35,14 +35,9 @@ export interface ResourceRule {
   readonly operations: readonly (Operation | '*')[]
 }
 
-export function resourceRuleFor(kind: Kind): ResourceRule {
+export function resourceRuleFor(kind: Kind, operations: readonly Operation[]): ResourceRule {
   const { group, plural } = kind
-  return {
-    apiGroups: [group],
-    apiVersions: versionsToReceive(kind),
-    resources: [plural],
-    operations: ['CREATE', 'UPDATE'],
-  }
+  return { apiGroups: [group], apiVersions: versionsToReceive(kind), resources: [plural], operations }
 }
 
 /**
@@ -57,6 +52,11 @@ function versionsToReceive(kind: Kind): string[] {
 }
 
 const NO_USER: AdmissionRequest['userInfo'] = { username: '', groups: [] }
+
+/** The request that deleting the object would make. */
+export function asDeletion(request: AdmissionRequest): AdmissionRequest {
+  return { ...request, operation: 'DELETE', object: null, oldObject: request.object }
+}
 
 /** The request that creating the object would make, by no user in particular. */
 export function creationOf(object: KubeObject, kind: Kind, origin: Origin = 'file'): AdmissionRequest {

@@ -73,7 +73,9 @@ export interface Rule {
   readonly sparesByDefault?: boolean
   /** No denial for an object that is being deleted, whose finalizers could then not be removed. */
   readonly sparesTerminating?: boolean
-  /** Not run on what Kubernetes' controllers make from a workload, except to patch a Pod. */
+  /** On DELETE its `object` is the object being deleted. A native policy's is null, as at the API server. */
+  readonly seesDeletedObject?: boolean
+  /** Not run on what Kubernetes' controllers make from a workload or clean up, except to patch a Pod. */
   readonly sparesControllerMade: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
   readonly clusterKinds: () => readonly Kind[]

@@ -7,7 +7,7 @@ export function selectionByTarget(policies: readonly Policy[], kinds: readonly K
   const select = (target: Target): Selection => selectionOf(all.filter((rule) => rule.appliesTo(target)))
   const targets = kinds.flatMap((kind) => {
     const resource = { group: kind.group, version: kind.version, resource: kind.plural }
-    return (['CREATE', 'UPDATE'] as const).map((operation) => ({ kind, operation, resource }))
+    return (['CREATE', 'UPDATE', 'DELETE'] as const).map((operation) => ({ kind, operation, resource }))
   })
   const known = new Map(targets.map((target) => [keyOf(target), target]))
   const kept = new Map<Target, Selection>()

@@ -1,6 +1,6 @@
 import { spend } from '../../cel/meter.js'
 import { Failure } from '../../cel/values.js'
-import { resourceRuleFor } from '../../kube/admission-request.js'
+import { resourceRuleFor, type Operation } from '../../kube/admission-request.js'
 import { EPHEMERAL_RESOURCE_RULE, EPHEMERAL_SUBRESOURCE } from '../../kube/ephemeral-containers.js'
 import type { Kind } from '../../kube/kinds.js'
 import { listAt, valueAt, type JsonObject } from '../../kube/object.js'
@@ -107,12 +107,18 @@ function compileRule(
   compiler: Compiler,
 ): CompiledRule {
   const shared = policy.written.content.spec
-  const siteOf = (key: 'kinds' | 'symptom' | 'doubt'): Site =>
+  const siteOf = (key: 'kinds' | 'operations' | 'symptom' | 'doubt'): Site =>
     (key in spec ? site : policy.written.site.at('spec')).at(key)
   const kindNames = spec.kinds ?? shared.kinds
   if (kindNames === undefined) throw site.error('Give "kinds" on this rule or on its policy.')
   const kinds = resolveKinds(kindNames, policy.block.scope.vocabulary.kinds, siteOf('kinds'))
   requireFieldAndValue(spec, site)
+  const operations: readonly Operation[] = spec.operations ?? shared.operations ?? ['CREATE', 'UPDATE']
+  if (spec.action === 'mutate' && operations.includes('DELETE')) {
+    throw siteOf('operations').error(
+      `A deletion cannot be patched. Give the rule "${spec.name}" operations without DELETE.`,
+    )
+  }
 
   const block = declareBlock(spec, policy.block.scope.child(), site)
   const loops = [...policy.block.loops, ...block.loops]
@@ -156,7 +162,8 @@ function compileRule(
   const judgesWorkloads = WORKLOAD_KINDS.every((kind) => kinds.includes(kind))
   const controllerMade = spec.controllerMade ?? shared.controllerMade ?? (judgesWorkloads ? 'spare' : 'judge')
   const existing = spec.existing ?? shared.existing
-  const seesDebugging = (): boolean => kinds.some(({ id }) => id === 'Pod') && allUses().ephemeralContainers
+  const seesDebugging = (): boolean =>
+    operations.includes('UPDATE') && kinds.some(({ id }) => id === 'Pod') && allUses().ephemeralContainers
   return {
     policy: policy.written.content.metadata.name,
     name: spec.name,
@@ -170,13 +177,17 @@ function compileRule(
     sparesExisting: existing !== 'judge',
     sparesByDefault: existing === undefined && !policy.written.bundled,
     sparesTerminating: true,
+    seesDeletedObject: true,
     sparesControllerMade: controllerMade === 'spare',
     clusterKinds: () => allUses().clusterKinds(),
-    resourceRules: () => [...kinds.map(resourceRuleFor), ...(seesDebugging() ? [EPHEMERAL_RESOURCE_RULE] : [])],
+    resourceRules: () => [
+      ...kinds.map((kind) => resourceRuleFor(kind, operations)),
+      ...(seesDebugging() ? [EPHEMERAL_RESOURCE_RULE] : []),
+    ],
     writesPodSpec: spec.action === 'mutate' && field !== undefined && startsInPodSpec(field.expression, block.scope),
     position: site.position,
     appliesTo: ({ kind, operation, subResource }) =>
-      (operation === 'CREATE' || operation === 'UPDATE') &&
+      operations.includes(operation) &&
       (!subResource || (subResource === EPHEMERAL_SUBRESOURCE && seesDebugging())) &&
       kinds.some(({ id }) => id === kind.id),
     run: (frame, listener) => runner()(frame, listener),

@@ -49,8 +49,8 @@ function expiry(written: string): number {
 }
 
 /** The API server makes a name from `generateName` between the two webhooks, and both must be exempt or neither. */
-function namesIn({ name, object }: AdmissionRequest): string[] {
-  const prefix = stringAt(object, 'metadata', 'generateName')
+function namesIn({ name, object, oldObject }: AdmissionRequest): string[] {
+  const prefix = stringAt(object ?? oldObject, 'metadata', 'generateName')
   const isGenerated = name.length === prefix.length + GENERATED_SUFFIX_LENGTH && name.startsWith(prefix)
   if (name === '') return [prefix]
   return prefix !== '' && isGenerated ? [name, prefix] : [name]

@@ -32,6 +32,11 @@ const metadata = z.strictObject({
 
 const onPolicyOrRule = {
   kinds: kindNames.optional().describe('Kinds to judge. Workload is Pod and every kind that makes Pods.'),
+  operations: z
+    .array(z.enum(['CREATE', 'UPDATE', 'DELETE']))
+    .min(1)
+    .optional()
+    .describe('CREATE and UPDATE if absent. On DELETE, object is the object being deleted.'),
   for: bindings.optional().describe('Loops, by variable name: one finding per element.'),
   let: bindings.optional().describe('Named steps, evaluated when first used.'),
   when: expression.optional().describe('The condition for a finding, in CEL.'),
@@ -43,7 +48,7 @@ const onPolicyOrRule = {
   existing: z.enum(['spare', 'judge']).optional().describe('For a fault that the old object has too.'),
   consequence: z.string().optional().describe('Completes "Deployment shop/web ..." at the head of a denial.'),
   onError: z.enum(['warn', 'deny']).optional().describe('What happens to the request when the rule fails to run.'),
-  controllerMade: z.enum(['spare', 'judge']).optional().describe("For objects made by Kubernetes' controllers."),
+  controllerMade: z.enum(['spare', 'judge']).optional().describe("For what Kubernetes' controllers make or clean up."),
 }
 
 const rule = z.strictObject({

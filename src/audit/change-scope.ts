@@ -1,0 +1,73 @@
+// Which requests are judged by what they break, and which stored objects they may break.
+import { CONTROLLER_USERS } from '../engine/template-pod.js'
+import { resourceRuleFor, type AdmissionRequest, type Operation, type ResourceRule } from '../kube/admission-request.js'
+import { builtInKind, type Kind } from '../kube/kinds.js'
+import { stringAt, type KubeObject } from '../kube/object.js'
+import type { PolicySet, Rule } from '../policy/policy-set.js'
+
+export const SCALE_SUBRESOURCE = 'scale'
+
+const SCALABLE_KINDS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'].map(builtInKind)
+
+/** Pods come and go all the time, and whoever deletes a namespace means to lose what is in it. */
+function operationsThatBreak({ id }: Kind): Operation[] {
+  if (id === 'Pod') return ['UPDATE']
+  return id === 'Namespace' ? ['CREATE', 'UPDATE'] : ['CREATE', 'UPDATE', 'DELETE']
+}
+
+/** The requests that a webhook must be sent to tell what they break. None of them is denied for that. */
+export function changeResourceRules(policies: PolicySet): ResourceRule[] {
+  return [
+    ...policies.needs.kinds.map((kind) => resourceRuleFor(kind, operationsThatBreak(kind))),
+    ...scaledKinds(policies).map((kind) => ({
+      ...resourceRuleFor(kind, ['UPDATE']),
+      resources: [`${kind.plural}/${SCALE_SUBRESOURCE}`],
+    })),
+  ]
+}
+
+/** False for routine: the work of Kubernetes' controllers, and the last steps of a deletion that has begun. */
+export function mayBreak({ operation, userInfo, oldObject }: AdmissionRequest, kind: Kind): boolean {
+  return (
+    operationsThatBreak(kind).includes(operation) &&
+    !CONTROLLER_USERS.has(userInfo.username) &&
+    !isTerminating(oldObject)
+  )
+}
+
+export function isTerminating(object: KubeObject | null): boolean {
+  return stringAt(object, 'metadata', 'deletionTimestamp') !== ''
+}
+
+/** The workloads whose number of replicas a rule judges or looks up. */
+export function scaledKinds(policies: PolicySet): Kind[] {
+  const rules = rulesOf(policies)
+  return SCALABLE_KINDS.filter(
+    (kind) => policies.needs.kinds.some(({ id }) => id === kind.id) || rules.some((rule) => judgesStored(rule, kind)),
+  )
+}
+
+/** The kinds whose stored objects a change can break: those of rules that look at the cluster, and those that scale. */
+export function dependentKinds(policies: PolicySet): Kind[] {
+  const lookingAround = rulesOf(policies).filter((rule) => rule.clusterKinds().length > 0)
+  const scaled = scaledKinds(policies)
+  return policies.kinds
+    .all()
+    .filter((kind) => scaled.some(({ id }) => id === kind.id) || lookingAround.some((rule) => judgesStored(rule, kind)))
+}
+
+function rulesOf({ policies }: PolicySet): Rule[] {
+  return policies.flatMap(({ rules }) => rules)
+}
+
+/** A stored object is judged as if it were created. A wildcard does not count, or every kind would be kept in memory. */
+function judgesStored(rule: Rule, { group, plural }: Kind): boolean {
+  return rule
+    .resourceRules()
+    .some(
+      ({ apiGroups, resources, operations }) =>
+        resources.includes(plural) &&
+        (apiGroups.includes(group) || apiGroups.includes('*')) &&
+        (operations.includes('CREATE') || operations.includes('*')),
+    )
+}
