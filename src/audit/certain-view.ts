@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { Unknown } from '../cel/values.js'
 import type { ClusterView, IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
+import { identityKey, identityOf, type Identity } from '../kube/identity.js'
 import type { Kind } from '../kube/kinds.js'
 import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
 import { mayBecome } from '../manifests/variables.js'
 import type { Doubts } from './doubts.js'
-import { identityKey, identityOf, type Definition, type Identity, type Scope } from './variants.js'
+import type { Definition, Scope } from './variants.js'
 import type { ClusterStore } from '../cluster/store.js'
 import { trim } from '../cluster/trim.js'
 

@@ -1,9 +1,11 @@
 // Which requests are judged by what they break, and which stored objects they may break.
 import { CONTROLLER_USERS } from '../engine/template-pod.js'
 import { resourceRuleFor, type AdmissionRequest, type Operation, type ResourceRule } from '../kube/admission-request.js'
+import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, type Kind } from '../kube/kinds.js'
 import { stringAt, type KubeObject } from '../kube/object.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
+import { ownerOf } from './scanner.js'
 
 export const SCALE_SUBRESOURCE = 'scale'
 
@@ -35,6 +37,15 @@ export function mayBreak({ operation, userInfo, oldObject }: AdmissionRequest, k
   )
 }
 
+/** What a workload made is judged through that workload, and what is being deleted is past mending. */
+export function canBeBroken(kind: Kind, stored: KubeObject): boolean {
+  return ownerOf(kind, stored) === undefined && !isTerminating(stored)
+}
+
+export function isScalable({ id }: Kind): boolean {
+  return SCALABLE_KINDS.some((kind) => kind.id === id)
+}
+
 export function isTerminating(object: KubeObject | null): boolean {
   return stringAt(object, 'metadata', 'deletionTimestamp') !== ''
 }
@@ -54,6 +65,11 @@ export function dependentKinds(policies: PolicySet): Kind[] {
   return policies.kinds
     .all()
     .filter((kind) => scaled.some(({ id }) => id === kind.id) || lookingAround.some((rule) => judgesStored(rule, kind)))
+}
+
+export function listingAlso(kinds: readonly Kind[], needs: ClusterNeeds): ClusterNeeds {
+  const unlisted = kinds.filter((kind) => !needs.kinds.some(({ id }) => id === kind.id))
+  return { ...needs, kinds: [...needs.kinds, ...unlisted] }
 }
 
 function rulesOf({ policies }: PolicySet): Rule[] {

@@ -1,12 +1,10 @@
-import type { IndexDefinition } from '../kube/cluster-view.js'
+import type { Filing, IndexDefinition } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
 import { groupBy } from '../manifests/group-by.js'
 import { holdsVariable } from '../manifests/variables.js'
 import { trim } from '../cluster/trim.js'
 import type { Definition } from './variants.js'
-
-type Filing = ReturnType<IndexDefinition['entryFor']>
 
 interface Filed {
   readonly key: string
@@ -15,13 +13,13 @@ interface Filed {
 
 /** The definitions that have variants or variables, or that no file shows, and where an index would file them. */
 export class Doubts {
-  private readonly filings = new Map<IndexDefinition, Map<KubeObject, Filing>>()
+  private readonly filings = new Map<IndexDefinition, Map<KubeObject, Filing | undefined>>()
   private readonly keys = new Map<IndexDefinition, { exact: Map<string, Filed[]>; templates: string[] }>()
 
   constructor(readonly definitions: readonly Definition[]) {}
 
-  filing(index: IndexDefinition, kind: Kind, object: KubeObject): Filing {
-    const known = this.filings.get(index) ?? new Map<KubeObject, Filing>()
+  filing(index: IndexDefinition, kind: Kind, object: KubeObject): Filing | undefined {
+    const known = this.filings.get(index) ?? new Map<KubeObject, Filing | undefined>()
     this.filings.set(index, known)
     try {
       if (!known.has(object)) known.set(object, index.entryFor(kind, trim(kind, object)))

@@ -8,6 +8,7 @@ import type { ClusterStore } from '../cluster/store.js'
 import type { Finding, RuleError, Verdict } from '../engine/finding.js'
 import { startsWith } from '../kube/field-path.js'
 import { builtInKind } from '../kube/kinds.js'
+import { nameOf } from '../kube/object.js'
 import type { ReadResult } from '../manifests/read.js'
 import { holdsVariable, withStandIns, type VariableField } from '../manifests/variables.js'
 import type { PolicySet } from '../policy/policy-set.js'
@@ -52,6 +53,13 @@ export class Judge {
     const { verdict } = judgement
     const findings = verdict.findings.filter((finding) => finding.action !== 'deny' || !this.mayBePatched(finding))
     return { ...judgement, verdict: { ...verdict, findings }, metPatch: findings.length < verdict.findings.length }
+  }
+
+  /** Whether the files leave open what would be applied: the object has variables or variants, or is patched. */
+  isInDoubt(subject: Definition): boolean {
+    const isTarget = ({ kind, name }: ReadResult['patched'][number]): boolean =>
+      ['', subject.kind.kind].includes(kind) && ['', nameOf(subject.object)].includes(name)
+    return this.doubts.definitions.includes(subject) || this.patched.some(isTarget)
   }
 
   /** A JSON patch escapes the slash in an annotation's key, so only what follows it is looked for. */

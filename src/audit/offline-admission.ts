@@ -36,6 +36,11 @@ export function admitOffline(
   return evaluate(request, policies, view, { stage: 'both', now })
 }
 
+/** What a scan finds in an object. */
+export function judgeStored(object: KubeObject, policies: PolicySet, view: ClusterView, now: number): Verdict {
+  return admitOffline(object, policies, view, { now, origin: 'stored' })
+}
+
 /** The API server does this before it calls webhooks. Of several defaults it takes the newest, then the first by name. */
 function withDefaultClass(ingress: KubeObject, view: ClusterView): KubeObject {
   const annotation = valueAt(ingress, ['metadata', 'annotations', 'kubernetes.io/ingress.class'])

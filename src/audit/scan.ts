@@ -33,7 +33,7 @@ export async function scanCluster(client: ApiClient, loaded: PolicySet, options:
   const { namespaces, onProgress } = options
   const listed = await listedView(client, loaded.needs, {
     ...options,
-    onProgress: (kind, count) => onProgress('Reading', kind, count),
+    onObjects: (kind, objects) => onProgress('Reading', kind, objects.length),
   })
   for (const namespace of namespaces) await requireNamespace(client, namespace)
   const discovered = await discoverKinds(client, loaded)

@@ -1,11 +1,11 @@
 import type { Encounter, Finding, RuleError, Skip, Verdict } from '../engine/finding.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { formatPath, startsWith, type FieldPath } from '../kube/field-path.js'
+import { compareText } from '../kube/identity.js'
 import { kindId, splitApiVersion, type Kind } from '../kube/kinds.js'
 import { listAt, nameOf, namespaceOf, stringAt, valueAt, type KubeObject } from '../kube/object.js'
 import { podPath } from '../kube/pod-spec.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import { compareText } from '../cluster/index-table.js'
 import { admitOffline } from './offline-admission.js'
 import { isJudged } from './scan-kinds.js'
 
@@ -100,7 +100,7 @@ function keyOf({ kindId, namespace, name }: Reference): string {
 }
 
 // A Deployment that an operator made is still where people look, and a static Pod's owner is merely its Node.
-function ownerOf(kind: Kind, object: KubeObject): Reference | undefined {
+export function ownerOf(kind: Kind, object: KubeObject): Reference | undefined {
   if (!['Pod', 'ReplicaSet.apps', 'Job.batch'].includes(kind.id)) return undefined
   const owner = listAt(object, 'metadata', 'ownerReferences').find((each) => valueAt(each, ['controller']) === true)
   const ownerKind = stringAt(owner, 'kind')

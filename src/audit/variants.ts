@@ -1,9 +1,9 @@
 // A repository is not one cluster: it may define an object once for each of several.
 import { dirname, resolve, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { IndexEntry } from '../kube/cluster-view.js'
+import { identityKey, identityOf, type Identity } from '../kube/identity.js'
 import type { Kind } from '../kube/kinds.js'
-import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
+import { nameOf, type KubeObject } from '../kube/object.js'
 import { groupBy } from '../manifests/group-by.js'
 import type { Built } from '../manifests/kustomizations.js'
 
@@ -15,8 +15,6 @@ export interface Definition {
   /** The same with other values for its variables. */
   readonly others: readonly KubeObject[]
 }
-
-export type Identity = Pick<IndexEntry, 'kind' | 'namespace' | 'name'>
 
 /** Which definitions go with the objects of one file. */
 export interface Scope {
@@ -76,14 +74,6 @@ export class Variants {
       },
     }
   }
-}
-
-export function identityOf({ kind, object }: Pick<Definition, 'kind' | 'object'>): Identity {
-  return { kind, namespace: namespaceOf(object), name: nameOf(object) }
-}
-
-export function identityKey({ kind, namespace, name }: Identity): string {
-  return `${kind.id} ${kind.namespaced ? namespace : ''}/${name}`
 }
 
 function keyOf(definition: Definition): string {

@@ -1,6 +1,6 @@
 import { Unknown } from '../cel/values.js'
 import { allWithDefaults } from '../cluster/fixed-cluster.js'
-import type { Verdict } from '../engine/finding.js'
+import type { Finding, Verdict } from '../engine/finding.js'
 import { formatPath } from '../kube/field-path.js'
 import type { Kind } from '../kube/kinds.js'
 import { nameOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
@@ -12,9 +12,11 @@ import { isEncrypted, isRecognised } from '../manifests/other-tools.js'
 import { readManifests, type Manifest, type PassedOver } from '../manifests/read.js'
 import { readingsOf, type VariableField } from '../manifests/variables.js'
 import { FILE_CHECKS_POLICY, type PolicySet } from '../policy/policy-set.js'
-import type { JudgedObject, ObjectName, PlacedFinding, Report } from '../report/report.js'
-import { objectLabel } from '../report/wording.js'
+import type { JudgedObject, PlacedFinding, Report } from '../report/report.js'
+import { previewChanges, type Applied } from '../audit/change-preview.js'
+import { dependentKinds, listingAlso } from '../audit/change-scope.js'
 import { Judge, type Judgement } from '../audit/file-judge.js'
+import { objectLabel, type ObjectName } from '../kube/object-name.js'
 import { indexError, readCluster, type ClusterOptions } from './cluster-options.js'
 import { withoutOptimiser } from './optimiser.js'
 
@@ -57,6 +59,12 @@ interface Prepared extends Inspection {
   readonly variables: readonly VariableField[]
 }
 
+interface Judged extends Applied {
+  readonly subject: Prepared & { readonly kind: Kind }
+  /** Absent for an object that counts only as a neighbour. */
+  readonly verdict?: Verdict
+}
+
 export async function checkPaths(
   paths: readonly string[],
   loaded: PolicySet,
@@ -75,9 +83,10 @@ export async function checkPaths(
     kinds,
     objects: defaulted,
     view,
+    stored,
     unread,
     indexFailures,
-  } = await readCluster(settings, loaded, given, settings.namespace)
+  } = await readCluster(settings, readerFor(loaded, settings), given, settings.namespace)
   const policies = { ...loaded, kinds }
   const versionText = view.version()
   const version = versionText instanceof Unknown ? undefined : parseVersion(versionText)
@@ -94,20 +103,26 @@ export async function checkPaths(
   const indexErrors = indexFailures.filter((failure) => !unreliable.has(objectLabel(failure))).map(indexError)
 
   const judge = new Judge(policies, view, subjects, read)
-  const judgeAll = (): CheckedManifest[] =>
-    subjects.flatMap((subject) => {
-      const { manifest, file, variables } = subject
+  const judgeAll = (): Judged[] =>
+    subjects.map((subject) => {
+      const { manifest, file, variables, kind } = subject
       if (isEncrypted(manifest.object)) {
         passedOver.push({ file, reason: SOPS })
-        return []
+        return { subject, kind, object: subject.object, findings: [], isInDoubt: true }
       }
       const { verdict, metDoubt, metPatch } = subject.wellTyped ? judge.judge(subject, variables) : NOT_JUDGED
       if (variables.length > 0) passedOver.push({ file, reason: VARIABLES })
       if (metPatch) passedOver.push({ file, reason: PATCHED_FIELD })
       if (metDoubt) passedOver.push({ file, reason: DOUBTFUL_NEIGHBOURS })
-      return checked(subject, subject.faults(version), verdict)
+      const isInDoubt = !subject.wellTyped || judge.isInDoubt(subject)
+      return { subject, verdict, kind, object: verdict.object ?? subject.object, findings: verdict.findings, isInDoubt }
     })
-  const objects = subjects.length <= FEW_OBJECTS ? withoutOptimiser(judgeAll) : judgeAll()
+  const judged = subjects.length <= FEW_OBJECTS ? withoutOptimiser(judgeAll) : judgeAll()
+  const broken = stored.length === 0 ? undefined : previewChanges(judged, stored, policies, view, Date.now())
+  const objects = judged.flatMap((one) => {
+    const { subject, verdict } = one
+    return verdict === undefined ? [] : checked(subject, subject.faults(version), verdict, broken?.get(one) ?? [])
+  })
   const inputErrors = [...errors, ...indexErrors]
   const described = [FILE_CHECKS, ...policies.policies]
   return {
@@ -122,6 +137,12 @@ export async function checkPaths(
       unread,
     },
   }
+}
+
+/** Of a live cluster, the objects that the files may break must be listed too. */
+function readerFor(policies: PolicySet, { kubeconfig }: CheckSettings): PolicySet {
+  if (kubeconfig === undefined) return policies
+  return { ...policies, needs: listingAlso(dependentKinds(policies), policies.needs) }
 }
 
 function prepared(manifest: Manifest, kind: Kind, { manifestChecks }: CheckSettings): Prepared {
@@ -146,12 +167,13 @@ function nameOfObject(object: KubeObject): ObjectName {
 }
 
 function checked(
-  { manifest, object, kind }: Prepared & { readonly kind: Kind },
+  { manifest, object, kind }: Judged['subject'],
   faults: readonly ManifestFault[],
   verdict: Verdict,
+  breakage: readonly Finding[],
 ): CheckedManifest {
   const name = nameOfObject(object)
-  const findings = [...faults.map((fault) => faultFinding(fault, name)), ...verdict.findings]
+  const findings = [...faults.map((fault) => faultFinding(fault, name)), ...verdict.findings, ...breakage]
     .map((finding: PlacedFinding) => ({ ...finding, position: finding.position ?? manifest.locate(finding.path) }))
     .sort((a, b) => (a.position.line ?? 0) - (b.position.line ?? 0))
   return {

@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { ApiClient } from '../api/api-client.js'
+import { canBeBroken } from '../audit/change-scope.js'
 import type { ClusterLog, ClusterReader, ClusterSource } from '../cluster/cluster-source.js'
 import { kubeconfigCredentials, podCredentials, type CredentialSource } from '../api/credentials.js'
 import { allWithDefaults, FixedCluster, kindsWith } from '../cluster/fixed-cluster.js'
@@ -10,13 +11,14 @@ import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import type { Unread } from '../api/unread.js'
 import type { ClusterStore } from '../cluster/store.js'
+import { trim } from '../cluster/trim.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, kindsDeclaredBy, type Kind, type KindRegistry } from '../kube/kinds.js'
+import { objectLabel } from '../kube/object-name.js'
 import { namespaceOf, objectAt, type KubeObject } from '../kube/object.js'
 import { plainVersion } from '../kube/version.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { readManifests } from '../manifests/read.js'
-import { objectLabel } from '../report/wording.js'
 import { collect } from './policy-options.js'
 
 export interface ClusterOptions {
@@ -74,6 +76,8 @@ export interface ClusterReading {
   readonly objects: readonly KubeObject[]
   /** The cluster with those objects laid over it. */
   readonly view: ClusterStore
+  /** What the cluster holds without them. */
+  readonly stored: readonly KubeObject[]
   readonly unread: readonly Unread[]
   readonly indexFailures: readonly IndexFailure[]
 }
@@ -96,14 +100,15 @@ export async function readCluster(
   if (credentials === undefined) {
     // A view of files keeps every object whole.
     const needs = { kinds: [], wholeKinds: [], indexes: policies.possibleIndexes ?? policies.needs.indexes }
-    const view = offlineView(needs, kinds, allWithDefaults(state ?? [], kinds, namespace), {
+    const stored = allWithDefaults(state ?? [], kinds, namespace)
+    const view = offlineView(needs, kinds, stored, {
       complete: state !== undefined,
       version,
       withoutSecrets,
       onIndexFailure,
     })
     for (const object of objects) view.putFromFile(kinds.of(object), object)
-    return { kinds, objects, view, unread: [], indexFailures }
+    return { kinds, objects, view, stored, unread: [], indexFailures }
   }
 
   const { listedView } = await import('../cluster/listed-view.js')
@@ -112,11 +117,16 @@ export async function readCluster(
   // The API server gives a new Ingress the default class before any webhook sees it.
   const hasIngress = objects.some((object) => object.kind === 'Ingress')
   const needs = hasIngress ? needingWhole(policies.needs, builtInKind('IngressClass')) : policies.needs
+  const stored: KubeObject[] = []
+  const onObjects = (kind: Kind, page: readonly KubeObject[]): void => {
+    for (const object of page) if (canBeBroken(kind, object) || kind.id === 'Namespace') stored.push(trim(kind, object))
+  }
   try {
-    const { store, unread } = await listedView(client, needs, { version, withoutSecrets, namespaces, onIndexFailure })
+    const limits = { version, withoutSecrets, namespaces }
+    const { store, unread } = await listedView(client, needs, { ...limits, onIndexFailure, onObjects })
     for (const object of objects) store.putFromFile(kinds.of(object), object)
     for (const kind of kindsDeclaredBy(objects)) store.table(kind).isAbsent = false
-    return { kinds, objects, view: store, unread, indexFailures }
+    return { kinds, objects, view: store, stored, unread, indexFailures }
   } finally {
     client.close()
   }

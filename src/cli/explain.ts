@@ -19,6 +19,9 @@ const ABOUT_FILE_CHECKS = `${FILE_CHECKS_POLICY}: Faults that kubectl or the API
 
 These are checks of portcullis check itself, not a policy. --no-manifest-checks leaves them out.`
 
+const ABOUT_RETIRED =
+  'This policy is retired. A change is warned of when it would give a stored object a finding of the following.'
+
 export const command = addPolicyOptions(new Command('explain'))
   .description('List the policies, explain one, or find those that fit a pasted error line or a few words')
   .argument('[text...]', "a policy's name, an error line, or a few words")
@@ -47,6 +50,10 @@ function explain(text: string, policies: readonly Policy[]): string | undefined 
     text === name || text.startsWith(`${name}/`) || text.includes(`[${name}]`) || text.includes(`[${name}/`)
   const named = policies.filter(isNamed)
   if (named.length > 0) return named.map(formatPolicy).join('\n\n')
+  const isSuccessor = ({ rules }: Policy): boolean =>
+    rules.some(({ mirroredBy = [] }) => mirroredBy.some(({ policy }) => isNamed({ name: policy })))
+  const successors = policies.filter(isSuccessor)
+  if (successors.length > 0) return [ABOUT_RETIRED, ...successors.map(formatPolicy)].join('\n\n')
   if (isNamed({ name: FILE_CHECKS_POLICY })) return ABOUT_FILE_CHECKS
   const matches = searchPolicies(text, policies)
   return matches.length === 0 ? undefined : formatMatches(matches, text)

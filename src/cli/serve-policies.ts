@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs'
+import type { WatchedCluster } from '../audit/change-review.js'
+import { readerWithDependents, watchedCluster } from '../audit/watched-cluster.js'
 import type { ClusterSource } from '../cluster/cluster-source.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
 import { listPolicyFiles, type PolicySources } from '../policy/source/files.js'
 import { loadPolicySet } from '../policy/load.js'
 import type { Mode, PolicySet } from '../policy/policy-set.js'
 import { attemptReload, FileChanges, repeat } from '../webhook/reload.js'
-import type { InForce } from '../webhook/answer-review.js'
 import type { Telemetry } from '../webhook/telemetry.js'
 import { openCluster, type ClusterOptions } from './cluster-options.js'
 import { policySources, type PolicyOptions } from './policy-options.js'
@@ -16,8 +17,11 @@ export interface ServePolicyOptions extends PolicyOptions, ClusterOptions {
 }
 
 interface KeptPolicies {
-  readonly inForce: () => InForce
+  /** Its parts are replaced together. */
+  readonly inForce: () => WatchedCluster
   readonly cluster: ClusterSource
+  /** Resolves when the cluster has been read, and it is known what depends on what. */
+  readonly prepared: Promise<void>
 }
 
 /** Loads the policies, opens the view that they need, and replaces both when the files change. */
@@ -27,13 +31,14 @@ export async function keepPoliciesInForce(options: ServePolicyOptions, telemetry
   const changes = new FileChanges(() => listPolicyFiles(sources))
   const first = loadPolicySet(sources)
   const emptyAtStart = emptyFiles(sources)
-  const cluster = await openCluster(options, first, log)
-  let inForce: InForce = { policies: first, view: cluster.view }
+  const cluster = await openCluster(options, readerWithDependents(first), log)
+  let inForce = watchedCluster(first, cluster.view)
+  const findDependents = (): Promise<void> => inForce.dependents.start(inForce.policies)
   announce(first, telemetry)
   if (cluster.client === undefined && options.state === undefined) {
     log.warn('there is no cluster to read, so rules that need one are skipped; give --kubeconfig or --state')
   }
-  metrics.describeCluster(cluster)
+  metrics.describeCluster(cluster, () => inForce.dependents.backlogSize)
   metrics.markCurrent('policies')
 
   repeat(options.reloadSeconds * 1000, async () => {
@@ -43,11 +48,12 @@ export async function keepPoliciesInForce(options: ServePolicyOptions, telemetry
         refuseEmptiedFiles(sources, emptyAtStart)
         return loadPolicySet(sources)
       })
-      inForce = { policies, view: await cluster.reconfigure(policies) }
+      inForce = watchedCluster(policies, await cluster.reconfigure(readerWithDependents(policies)))
+      void findDependents()
       announce(policies, telemetry)
     })
   })
-  return { inForce: () => inForce, cluster }
+  return { inForce: () => inForce, cluster, prepared: cluster.synced.then(findDependents) }
 }
 
 /** A writer that was stopped leaves an empty file, which would load and silently drop a policy or end dry-run. */

@@ -49,7 +49,7 @@ async function runUntilSignal(options: ServeOptions, version: string, telemetry:
   const hosts = hostsFor(options)
   let readiness: Readiness = 'starting'
   const probes = buildProbes(() => readiness, metrics.registry)
-  const { inForce, cluster } = await keepPoliciesInForce(options, telemetry)
+  const { inForce, cluster, prepared } = await keepPoliciesInForce(options, telemetry)
   const webhook = buildWebhook(inForce, telemetry, { requestCert: options.clientCa !== undefined })
   let certificate: CertificateSource | undefined
   try {
@@ -60,7 +60,7 @@ async function runUntilSignal(options: ServeOptions, version: string, telemetry:
     const { address: host, port } = await listen(webhook.app, hosts, options.port, '--port')
     // At any --log-level: with port 0, nothing else tells the ports.
     log.child({}, { level: 'info' }).info({ host, port, metricsPort, version }, 'listening')
-    void waitForView(cluster.synced, telemetry).then(() => {
+    void waitForView(prepared, telemetry).then(() => {
       if (readiness === 'starting') readiness = 'ready'
     })
 

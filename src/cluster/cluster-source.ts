@@ -1,10 +1,11 @@
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { KindRegistry } from '../kube/kinds.js'
 import type { ApiClient } from '../api/api-client.js'
+import type { StoreNeeds } from './view-follower.js'
 
 /** The part of a policy set that decides what is kept of the cluster. */
 export interface ClusterReader {
-  readonly needs: ClusterNeeds
+  readonly needs: StoreNeeds
   /** The indexes of `needs` and maybe more, where those are quicker to tell. */
   readonly possibleIndexes?: ClusterNeeds['indexes']
   readonly kinds: KindRegistry

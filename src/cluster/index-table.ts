@@ -1,4 +1,5 @@
 import type { IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
+import { compareIdentities } from '../kube/identity.js'
 
 interface Bucket {
   entries: IndexEntry[]
@@ -8,21 +9,13 @@ interface Bucket {
 
 const NO_ENTRIES: readonly IndexEntry[] = []
 
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b)
-}
-
-function compareEntries(a: IndexEntry, b: IndexEntry): number {
-  return compareText(a.namespace, b.namespace) || compareText(a.name, b.name) || compareText(a.kind.id, b.kind.id)
-}
-
 /** Where `entry` is in `sorted`, or where it belongs. */
 function positionOf(sorted: readonly IndexEntry[], entry: IndexEntry): number {
   let low = 0
   let high = sorted.length
   while (low < high) {
     const middle = (low + high) >>> 1
-    if (compareEntries(sorted[middle] as IndexEntry, entry) < 0) low = middle + 1
+    if (compareIdentities(sorted[middle] as IndexEntry, entry) < 0) low = middle + 1
     else high = middle
   }
   return low

@@ -1,9 +1,12 @@
 import { Unknown } from '../cel/values.js'
-import type { IndexEntry } from '../kube/cluster-view.js'
+import type { Filing, IndexEntry } from '../kube/cluster-view.js'
+import { compareText, type Identity } from '../kube/identity.js'
 import type { Kind } from '../kube/kinds.js'
+import { outdatedByEntry, outdatedByObject, type LookUp } from '../kube/look-ups.js'
 import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
-import { compareText, type IndexTable } from './index-table.js'
+import type { IndexTable } from './index-table.js'
 import { trim } from './trim.js'
+import type { ViewFollower } from './view-follower.js'
 
 /** An index whose expressions failed on one object. That object is left out of that index, and nothing else is lost. */
 export interface IndexFailure {
@@ -19,9 +22,10 @@ export interface KindTableOptions {
   readonly whole: boolean
   readonly indexes: readonly IndexTable[]
   readonly onIndexFailure: (failure: IndexFailure) => void
+  readonly follower: ViewFollower | undefined
 }
 
-interface Filing {
+interface Filed {
   readonly index: IndexTable
   readonly keys: readonly string[]
   readonly entry: IndexEntry
@@ -29,7 +33,7 @@ interface Filing {
 
 interface Row {
   readonly object: KubeObject | undefined
-  readonly filings: readonly Filing[]
+  readonly filings: readonly Filed[]
   readonly pass: number
 }
 
@@ -57,10 +61,10 @@ export class KindTable {
     private readonly options: KindTableOptions,
   ) {
     this.notKept = options.whole ? undefined : new Unknown(`${kind.kind} objects are kept only in indexes`)
-    this.markIncomplete('they have not been listed yet')
+    this.missing = this.unknownFor('they have not been listed yet')
   }
 
-  /** How many objects are held, whole or in an index. */
+  /** How many objects are held: whole, in an index or by the follower. */
   get size(): number {
     return this.rowCount
   }
@@ -72,12 +76,14 @@ export class KindTable {
 
   /** For one namespace, or else for the whole cluster. */
   markComplete(namespace?: string): void {
+    if (this.missing !== undefined) this.options.follower?.allOutdated()
     if (namespace === undefined) this.missing = undefined
     else this.completeNamespaces.add(namespace)
   }
 
   markIncomplete(reason: string): void {
-    this.missing = new Unknown(`${this.kind.kind} objects are unknown: ${reason}`)
+    if (this.missing === undefined) this.options.follower?.allOutdated()
+    this.missing = this.unknownFor(reason)
     this.completeNamespaces.clear()
   }
 
@@ -99,7 +105,9 @@ export class KindTable {
     if (name === '') return
     const object = trim(this.kind, original)
     const filings = this.options.indexes.flatMap((index) => this.filingFor(index, object, namespace, name) ?? [])
-    if (!this.options.whole && filings.length === 0) {
+    const identity = { kind: this.kind, namespace, name }
+    const isFollowed = this.options.follower?.stored(identity, object) === true
+    if (!this.options.whole && filings.length === 0 && !isFollowed) {
       this.remove(namespace, name)
       return
     }
@@ -110,13 +118,11 @@ export class KindTable {
     else unfile(previous)
     for (const { index, keys, entry } of filings) for (const key of keys) index.add(key, entry)
     // slice() drops the spare capacity of a grown array, which would cost more than the entries themselves.
-    rows.byName.set(name, {
-      object: this.options.whole ? object : undefined,
-      filings: filings.slice(),
-      pass: this.pass,
-    })
+    const row = { object: this.options.whole ? object : undefined, filings: filings.slice(), pass: this.pass }
+    rows.byName.set(name, row)
     this.namespaces.set(namespace, rows)
     rows.sorted = this.sorted = undefined
+    this.announce(identity, previous, row)
   }
 
   remove(namespace: string, name: string): void {
@@ -128,6 +134,9 @@ export class KindTable {
     if (rows.byName.size === 0) this.namespaces.delete(this.scope(namespace))
     rows.sorted = this.sorted = undefined
     this.rowCount--
+    const identity = { kind: this.kind, namespace: this.scope(namespace), name }
+    this.options.follower?.removed(identity)
+    this.announce(identity, row, undefined)
   }
 
   /** Begins a new listing, during which the objects of the last one still answer. */
@@ -147,6 +156,18 @@ export class KindTable {
     this.sweep()
   }
 
+  private unknownFor(reason: string): Unknown {
+    return new Unknown(`${this.kind.kind} objects are unknown: ${reason}`)
+  }
+
+  private announce(identity: Identity, before: Row | undefined, after: Row | undefined): void {
+    const { follower, indexes } = this.options
+    if (follower === undefined) return
+    const ofEntry = (index: IndexTable): LookUp[] =>
+      outdatedByEntry(index.definition, filingIn(before, index), filingIn(after, index))
+    follower.outdated([...outdatedByObject(identity, before?.object, after?.object), ...indexes.flatMap(ofEntry)])
+  }
+
   private scope(namespace: string): string {
     return this.kind.namespaced ? namespace : ''
   }
@@ -159,7 +180,7 @@ export class KindTable {
       .map(([, row]) => row.object as KubeObject))
   }
 
-  private filingFor(index: IndexTable, object: KubeObject, namespace: string, name: string): Filing | undefined {
+  private filingFor(index: IndexTable, object: KubeObject, namespace: string, name: string): Filed | undefined {
     try {
       const found = index.definition.entryFor(this.kind, object)
       if (found === undefined || found.keys.length === 0) return undefined
@@ -170,6 +191,11 @@ export class KindTable {
       return undefined
     }
   }
+}
+
+function filingIn(row: Row | undefined, index: IndexTable): Filing | undefined {
+  const filed = row?.filings.find((one) => one.index === index)
+  return filed && { keys: filed.keys, value: filed.entry.value }
 }
 
 function unfile(row: Row): void {

@@ -1,4 +1,3 @@
-import type { ClusterNeeds } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import { stringAt, type KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
@@ -7,6 +6,7 @@ import { readAll, unreachable } from '../api/read-all.js'
 import { unreadFor, type Unread } from '../api/unread.js'
 import type { IndexFailure, KindTable } from './kind-table.js'
 import { ClusterStore, readableKinds, type ReadLimits } from './store.js'
+import type { StoreNeeds } from './view-follower.js'
 
 // Someone is waiting for the first sign of life.
 const FIRST_ANSWER_MS = 10_000
@@ -15,13 +15,14 @@ export interface ListedViewOptions extends ReadLimits {
   /** Tried one by one for a kind that may not be listed across the cluster. */
   readonly namespaces: readonly string[]
   readonly onIndexFailure: (failure: IndexFailure) => void
-  readonly onProgress?: (kind: Kind, count: number) => void
+  /** Is given each page as it is listed. */
+  readonly onObjects?: (kind: Kind, objects: readonly KubeObject[]) => void
 }
 
 /** Lists what the policies need, once. A kind that is refused is unknown; a server out of reach is an error. */
 export async function listedView(
   client: ApiClient,
-  needs: ClusterNeeds,
+  needs: StoreNeeds,
   options: ListedViewOptions,
 ): Promise<{ store: ClusterStore; unread: Unread[] }> {
   const store = new ClusterStore(needs, options.onIndexFailure)
@@ -50,7 +51,7 @@ async function fill(client: ApiClient, table: KindTable, options: ListedViewOpti
   const take = (objects: readonly KubeObject[]): void => {
     pageCount++
     for (const object of objects) table.put(object)
-    options.onProgress?.(kind, objects.length)
+    options.onObjects?.(kind, objects)
   }
   const refusal = await readAll(client, kind, undefined, take)
   if (refusal === undefined) {

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Unknown } from '../cel/values.js'
-import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
+import type { ClusterView } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import { nameOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
 import { SilenceError, type ApiClient } from '../api/api-client.js'
@@ -9,6 +9,7 @@ import type { ClusterLog, ClusterReader, ClusterSource, KindStatus } from './clu
 import { IndexFailureLog } from './index-failure-log.js'
 import { KindWatch, type KindState } from './kind-watch.js'
 import { ClusterStore, readableKinds, type ReadLimits } from './store.js'
+import type { StoreNeeds } from './view-follower.js'
 import { TIMING, type Timing } from './watch-timing.js'
 
 export interface LiveClusterOptions extends ReadLimits {
@@ -18,7 +19,7 @@ export interface LiveClusterOptions extends ReadLimits {
 
 /** The store for one set of needs, and the watches that fill it, by kind. */
 interface Generation {
-  readonly needs: ClusterNeeds
+  readonly needs: StoreNeeds
   readonly store: ClusterStore
   readonly watches: ReadonlyMap<string, KindWatch>
 }
@@ -38,7 +39,7 @@ export class LiveCluster implements ClusterSource {
 
   constructor(
     readonly client: ApiClient,
-    needs: ClusterNeeds,
+    needs: StoreNeeds,
     private readonly options: LiveClusterOptions,
   ) {
     this.timing = options.timing ?? TIMING
@@ -81,7 +82,7 @@ export class LiveCluster implements ClusterSource {
   }
 
   // New indexes need objects that were never kept, so everything is listed again beside the old view.
-  private async handOver(needs: ClusterNeeds): Promise<ClusterView> {
+  private async handOver(needs: StoreNeeds): Promise<ClusterView> {
     if (this.stopped.signal.aborted || areSame(needs, this.current.needs)) return this.view
     const old = this.current
     const next = this.startGeneration(needs)
@@ -94,7 +95,7 @@ export class LiveCluster implements ClusterSource {
     return next.store
   }
 
-  private startGeneration(needs: ClusterNeeds): Generation {
+  private startGeneration(needs: StoreNeeds): Generation {
     const store = new ClusterStore(needs, this.failures.record)
     if (this.version !== undefined) store.setVersion(this.version)
     const watches = readableKinds(store, needs, this.options).map((kind): [string, KindWatch] => [
@@ -163,9 +164,9 @@ export class LiveCluster implements ClusterSource {
   }
 }
 
-function areSame(a: ClusterNeeds, b: ClusterNeeds): boolean {
-  const outline = ({ kinds, wholeKinds, indexes, indexDigest }: ClusterNeeds): string =>
-    JSON.stringify([kinds, wholeKinds, indexes.map(({ name }) => name), indexDigest])
+function areSame(a: StoreNeeds, b: StoreNeeds): boolean {
+  const outline = ({ kinds, wholeKinds, indexes, indexDigest, follower }: StoreNeeds): string =>
+    JSON.stringify([kinds, wholeKinds, indexes.map(({ name }) => name), indexDigest, follower?.kinds])
   return a.indexDigest !== undefined && outline(a) === outline(b)
 }
 

@@ -1,8 +1,8 @@
-import type { ClusterNeeds } from '../kube/cluster-view.js'
 import type { Kind, KindRegistry } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
 import type { IndexFailure, KindTable } from './kind-table.js'
 import { ClusterStore, isWithheld, WITHHELD, type ReadLimits } from './store.js'
+import type { StoreNeeds } from './view-follower.js'
 
 export interface OfflineViewOptions extends ReadLimits {
   /** The objects are the whole cluster. Otherwise, whether any other exists is unknown. */
@@ -12,7 +12,7 @@ export interface OfflineViewOptions extends ReadLimits {
 
 class OfflineStore extends ClusterStore {
   constructor(
-    needs: ClusterNeeds,
+    needs: StoreNeeds,
     private readonly options: OfflineViewOptions,
   ) {
     super(needs, options.onIndexFailure)
@@ -33,7 +33,7 @@ class OfflineStore extends ClusterStore {
 
 /** A view of objects that already have their defaults. A later copy of an object replaces an earlier one. */
 export function offlineView(
-  needs: ClusterNeeds,
+  needs: StoreNeeds,
   kinds: KindRegistry,
   objects: readonly KubeObject[],
   options: OfflineViewOptions,

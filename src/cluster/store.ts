@@ -1,23 +1,28 @@
 import { Unknown } from '../cel/values.js'
 import type { ClusterNeeds, ClusterView, IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
+import { identityKey, identityOf } from '../kube/identity.js'
 import type { Kind } from '../kube/kinds.js'
-import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
+import { VERSION_LOOK_UP } from '../kube/look-ups.js'
+import type { KubeObject } from '../kube/object.js'
 import { plainVersion } from '../kube/version.js'
 import { entriesIn, IndexTable } from './index-table.js'
 import { KindTable, type IndexFailure } from './kind-table.js'
+import type { StoreNeeds, ViewFollower } from './view-follower.js'
 
 /** The cluster view in memory. Every kind is unknown until whoever fills its table marks it complete. */
 export class ClusterStore implements ClusterView {
   private readonly tables = new Map<string, KindTable>()
   private readonly indexes: ReadonlyMap<string, IndexTable>
+  private readonly follower: ViewFollower | undefined
   private readonly fromFiles = new Set<string>()
   private knownVersion: string | Unknown = new Unknown('the Kubernetes version is unknown')
 
   constructor(
-    private readonly needs: ClusterNeeds,
+    private readonly needs: StoreNeeds,
     private readonly onIndexFailure: (failure: IndexFailure) => void = () => undefined,
   ) {
     this.indexes = new Map(needs.indexes.map((definition) => [definition.name, new IndexTable(definition)]))
+    this.follower = needs.follower?.start(this)
   }
 
   /** Where the objects of a kind are written. */
@@ -30,15 +35,18 @@ export class ClusterStore implements ClusterView {
   /** Lays an object of the files being checked over what is stored. */
   putFromFile(kind: Kind, object: KubeObject): void {
     this.table(kind).put(object)
-    this.fromFiles.add(identity(kind, namespaceOf(object), nameOf(object)))
+    this.fromFiles.add(identityKey(identityOf({ kind, object })))
   }
 
   isFromFile(kind: Kind, namespace: string, name: string): boolean {
-    return this.fromFiles.has(identity(kind, namespace, name))
+    return this.fromFiles.has(identityKey({ kind, namespace, name }))
   }
 
   setVersion(text: string): void {
-    this.knownVersion = plainVersion(text) ?? this.knownVersion
+    const version = plainVersion(text)
+    if (version === undefined || version === this.knownVersion) return
+    this.knownVersion = version
+    this.follower?.outdated([VERSION_LOOK_UP])
   }
 
   version(): string | Unknown {
@@ -79,12 +87,9 @@ export class ClusterStore implements ClusterView {
     const indexes = [...this.indexes.values()].filter(({ definition }) =>
       definition.kinds.some(({ id }) => id === kind.id),
     )
-    return new KindTable(kind, { whole: this.keepsWhole(kind), indexes, onIndexFailure: this.onIndexFailure })
+    const { onIndexFailure, follower } = this
+    return new KindTable(kind, { whole: this.keepsWhole(kind), indexes, onIndexFailure, follower })
   }
-}
-
-function identity(kind: Kind, namespace: string, name: string): string {
-  return `${kind.id}/${kind.namespaced ? namespace : ''}/${name}`
 }
 
 /** What the operator says of a cluster, in place of asking it. */

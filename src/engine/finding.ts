@@ -1,17 +1,14 @@
 import type { FieldPath } from '../kube/field-path.js'
+import type { ObjectName } from '../kube/object-name.js'
 import type { Json, KubeObject } from '../kube/object.js'
 import type { Action, Hit } from '../policy/policy-set.js'
 
 export type Outcome = 'denied' | 'patched' | 'warned' | 'noted'
 
-/** Which rule met which object. */
-export interface Encounter {
+/** Which rule met which object. One without a name goes by its `generateName`. */
+export interface Encounter extends ObjectName {
   readonly policy: string
   readonly rule: string
-  readonly kind: string
-  readonly namespace: string
-  /** The name, or else the `generateName`. */
-  readonly name: string
 }
 
 export interface PatchOperation {
@@ -51,6 +48,8 @@ export interface Finding extends Encounter {
   /** Only where the outcome is `patched`. The patches of a verdict apply in the order of its findings. */
   readonly patch?: PatchOperation
   readonly auditAnnotation?: Hit['auditAnnotation']
+  /** The fault would be another object's, and this one's change is its cause. */
+  readonly breaks?: ObjectName & { readonly field: string }
 }
 
 /** A rule that needed an answer the cluster view does not have. */
@@ -71,4 +70,6 @@ export interface Verdict {
   readonly errors: readonly RuleError[]
   /** The request's object with the verdict's patches applied. */
   readonly object: KubeObject | null
+  /** Only where time ran out before every stored object that depends on this one was judged. */
+  readonly dependents?: { readonly total: number; readonly unjudged: number }
 }

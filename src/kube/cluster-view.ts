@@ -1,19 +1,23 @@
 import type { Unknown, Value } from '../cel/values.js'
+import type { Identity } from './identity.js'
 import type { Kind } from './kinds.js'
 import type { KubeObject } from './object.js'
 
-export interface IndexEntry {
-  readonly kind: Kind
-  readonly namespace: string
-  readonly name: string
+export interface IndexEntry extends Identity {
+  readonly value: Value
+}
+
+/** The keys under which an index finds an object, and the value that it keeps for it. */
+export interface Filing {
+  readonly keys: readonly string[]
   readonly value: Value
 }
 
 export interface IndexDefinition {
   readonly name: string
   readonly kinds: readonly Kind[]
-  /** The keys under which an object is found and the value kept for it; undefined leaves it out. Throws if broken. */
-  entryFor(kind: Kind, object: KubeObject): { readonly keys: readonly string[]; readonly value: Value } | undefined
+  /** Undefined leaves the object out. Throws if broken. */
+  entryFor(kind: Kind, object: KubeObject): Filing | undefined
 }
 
 /** What a policy set reads of the cluster. Watches and RBAC are derived from it. */

@@ -82,6 +82,7 @@ export function compileSet(documents: Documents, config: Config, override?: Para
       ...deprecationNotices(compiler, documents.policies),
       ...native.notices,
       ...suspicions,
+      ...config.retiredDenialNotices(all),
       ...expiredNotices(exemptions, config.site.at('exemptions')),
     ],
     slots: compiler.library.slots,

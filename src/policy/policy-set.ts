@@ -53,10 +53,13 @@ export interface RuleListener {
 /** The part of a request that decides which rules are tried at all. */
 export type Target = Pick<AdmissionRequest, 'operation' | 'resource' | 'subResource'> & { readonly kind: Kind }
 
-/** A rule as the engine runs it, whichever format it was written in. */
-export interface Rule {
+export interface RuleName {
   readonly policy: string
   readonly name: string
+}
+
+/** A rule as the engine runs it, whichever format it was written in. */
+export interface Rule extends RuleName {
   readonly action: Action
   readonly mode: Mode
   /** Completes "Deployment shop/web ..." at the head of a denial; may be empty. */
@@ -77,6 +80,10 @@ export interface Rule {
   readonly seesDeletedObject?: boolean
   /** Not run on what Kubernetes' controllers make from a workload or clean up, except to patch a Pod. */
   readonly sparesControllerMade: boolean
+  /** Rules, present or retired, that tell of the same fault at the neighbour that causes it. */
+  readonly mirroredBy?: readonly RuleName[]
+  /** The operator has turned such a rule off, and so wants no word of this fault at a change. */
+  readonly isQuietAtChanges?: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
   readonly clusterKinds: () => readonly Kind[]
   /** The requests that a webhook must be sent for it. */
@@ -123,7 +130,7 @@ export interface Policy {
 export interface Exemption {
   /** Milliseconds since the epoch. */
   readonly expires: number | undefined
-  covers(rule: Rule, request: AdmissionRequest): boolean
+  covers(rule: RuleName, request: AdmissionRequest): boolean
 }
 
 /** Something that loads, but is unlikely to be what was meant. */

@@ -1,12 +1,13 @@
 // One page that needs no network: the findings are in its markup, and a small script filters them.
 import { createHash } from 'node:crypto'
+import { objectLabel } from '../kube/object-name.js'
 import { formatPosition } from '../manifests/input-error.js'
 import { PAGE_SCRIPT } from './html-script.js'
 import { PAGE_STYLE } from './html-style.js'
 import { markup, Markup } from './markup.js'
 import { findingsOf, OUTCOMES, problemsOf, type PlacedFinding, type Report } from './report.js'
 import { caveats, summarise, totalsSentence } from './summary.js'
-import { objectLabel, outcomeRemark, problemText, ruleLabel } from './wording.js'
+import { outcomeRemark, problemText, ruleLabel } from './wording.js'
 
 /** Parentheses keep it apart from every real namespace. */
 const NO_NAMESPACE = '(cluster)'

@@ -37,6 +37,7 @@ function findingJson(finding: PlacedFinding): object {
     fix,
     value,
     append: finding.append,
+    breaks: finding.breaks,
     ...place(finding.position),
   }
 }

@@ -1,13 +1,8 @@
 import type { Unread } from '../api/unread.js'
 import type { Finding, Outcome, RuleError, Skip } from '../engine/finding.js'
+import type { ObjectName } from '../kube/object-name.js'
 import type { InputError, SourcePosition } from '../manifests/input-error.js'
 import type { PassedOver } from '../manifests/parse.js'
-
-export interface ObjectName {
-  readonly kind: string
-  readonly namespace: string
-  readonly name: string
-}
 
 export interface PlacedFinding extends Finding {
   /** Absent for an object that was read from a cluster. */

@@ -1,11 +1,12 @@
 // SARIF 2.1.0, as code scanning on GitHub and the viewers in editors read it.
 import { isAbsolute } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { objectLabel } from '../kube/object-name.js'
 import type { SourcePosition } from '../manifests/input-error.js'
 import { printable } from './printable.js'
 import { findingsOf, levelOf, problemsOf, type PlacedFinding, type Report } from './report.js'
 import { caveats, summarise } from './summary.js'
-import { description, objectLabel, problemText, ruleLabel } from './wording.js'
+import { description, problemText, ruleLabel } from './wording.js'
 import { workspacePath } from './workspace-path.js'
 
 const LEVELS = { denied: 'error', warned: 'warning', patched: 'warning', noted: 'note' }

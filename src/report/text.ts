@@ -1,9 +1,10 @@
 import type { Outcome } from '../engine/finding.js'
+import { objectLabel } from '../kube/object-name.js'
 import { formatPosition, type SourcePosition } from '../manifests/input-error.js'
 import { printable } from './printable.js'
 import { findingsOf, type FixAttempt, type PlacedFinding, type Report } from './report.js'
 import { caveats, totalsSentence } from './summary.js'
-import { explanation, objectLabel, ruleLabel } from './wording.js'
+import { explanation, ruleLabel } from './wording.js'
 
 /** A longer line is minified JSON or embedded data, and an excerpt of it would only bury the finding. */
 const MAX_EXCERPT_LENGTH = 200

@@ -1,15 +1,12 @@
 // The sentences that all formats share. They hold users' text as it is: each format escapes it in its own way.
 import type { Finding } from '../engine/finding.js'
-import type { ObjectName, Problem } from './report.js'
+import { objectLabel } from '../kube/object-name.js'
+import type { Problem } from './report.js'
 
 export function counted(count: number, noun: string): string {
   // Not toLocaleString: loading the locale data takes half as long as starting Node.
   const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ',')
   return `${digits} ${noun}${count === 1 ? '' : 's'}`
-}
-
-export function objectLabel({ kind, namespace, name }: ObjectName): string {
-  return `${kind} ${namespace === '' ? '' : `${namespace}/`}${name === '' ? '(unnamed)' : name}`
 }
 
 export function ruleLabel({ policy, rule }: Pick<Finding, 'policy' | 'rule'>): string {

@@ -4,6 +4,7 @@ import { Unknown } from '../cel/values.js'
 import { plainVersion } from '../kube/version.js'
 import type { ClusterView, IndexDefinition } from '../kube/cluster-view.js'
 import type { Kind, KindRegistry } from '../kube/kinds.js'
+import type { ObjectName } from '../kube/object-name.js'
 import { nameOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
 import { InputErrors } from '../manifests/input-error.js'
 import { readManifests } from '../manifests/read.js'
@@ -91,12 +92,16 @@ export class Case<Spec extends Situation = TestCase> {
 }
 
 function named(target: string, state: readonly KubeObject[], site: Site): KubeObject[] {
-  const found = state.filter((object) => labelsOf(object).includes(target))
+  const found = state.filter((object) => labelsOfObject(object).includes(target))
   if (found.length > 0) return found
-  throw site.error(`The state has no ${target}.${didYouMean(target, state.flatMap(labelsOf))}`, 'key')
+  throw site.error(`The state has no ${target}.${didYouMean(target, state.flatMap(labelsOfObject))}`, 'key')
 }
 
-function labelsOf(object: KubeObject): string[] {
-  const kind = stringAt(object, 'kind')
-  return [`${kind}/${nameOf(object)}`, `${kind}/${namespaceOf(object)}/${nameOf(object)}`]
+function labelsOfObject(object: KubeObject): string[] {
+  return labelsOf({ kind: stringAt(object, 'kind'), namespace: namespaceOf(object), name: nameOf(object) })
+}
+
+/** The ways in which a test may name an object. */
+export function labelsOf({ kind, namespace, name }: ObjectName): string[] {
+  return [`${kind}/${name}`, `${kind}/${namespace}/${name}`]
 }

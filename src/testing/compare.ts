@@ -3,7 +3,7 @@ import type { Finding, Verdict } from '../engine/finding.js'
 import { formatPath, startsWith, type FieldPath } from '../kube/field-path.js'
 import { valueAt, type Json } from '../kube/object.js'
 import { requireKnown } from '../policy/config/config.js'
-import type { Case } from './case.js'
+import { labelsOf, type Case } from './case.js'
 import { parseField } from './edits.js'
 import type { Expectation } from './format.js'
 
@@ -19,14 +19,19 @@ const PARTIAL_KEYS = ['message', 'fix', 'symptom'] as const
 
 /** How the verdict differs from what the case expects. */
 export function compare({ spec, site }: Case, verdict: Verdict, ruleNames: readonly string[]): Difference[] {
-  const expected = spec.expect.map((written, position) => {
-    const expectation = typeof written === 'string' ? { rule: written } : written
-    const here = site.at('expect', position)
-    requireKnown('rule', expectation.rule, ruleNames, here.at('rule'))
-    if (expectation.field === undefined || expectation.field === '') return expectation
-    return { ...expectation, field: formatPath(parseField(expectation.field, here.at('field'))) }
-  })
-  const differences = compareFindings(expected, verdict.findings)
+  const expectedAt = (key: 'expect' | 'breaks'): Expectation[] =>
+    (spec[key] ?? []).map((written, position) => {
+      const expectation = typeof written === 'string' ? { rule: written } : written
+      const here = site.at(key, position)
+      requireKnown('rule', expectation.rule, ruleNames, here.at('rule'))
+      if (expectation.field === undefined || expectation.field === '') return expectation
+      return { ...expectation, field: formatPath(parseField(expectation.field, here.at('field'))) }
+    })
+  const own = verdict.findings.filter(({ breaks }) => breaks === undefined)
+  const broken = verdict.findings.flatMap((one) =>
+    one.breaks && one.outcome !== 'noted' ? { ...one, ...one.breaks } : [],
+  )
+  const differences = [...compareFindings(expectedAt('expect'), own), ...compareFindings(expectedAt('breaks'), broken)]
 
   for (const [field, value] of Object.entries(spec.patched ?? {})) {
     const path = parseField(field, site.at('patched', field))
@@ -86,7 +91,11 @@ function compareFindings(expected: readonly Expectation[], findings: readonly Fi
     unclaimed.delete(near)
     return mismatchedKeys(expectation, near).flatMap((key) => [
       { sign: '-', text: `${rule} ${key}: ${show(expectation[key])}` },
-      { sign: '+', text: `${rule} ${key}: ${show(near[key])}`, ...(key === 'outcome' && { finding: near }) },
+      {
+        sign: '+',
+        text: `${rule} ${key}: ${show(key === 'object' ? `${near.kind}/${near.name}` : near[key])}`,
+        ...(key === 'outcome' && { finding: near }),
+      },
     ])
   })
   for (const finding of unclaimed) {
@@ -101,7 +110,12 @@ function mismatchedKeys(expectation: Expectation, finding: Finding): (keyof Expe
     const wanted = expectation[key]
     return wanted !== undefined && !equals(wanted, finding[key] ?? null)
   })
-  return [...exact, ...PARTIAL_KEYS.filter((key) => !finding[key].includes(expectation[key] ?? ''))]
+  const isOtherObject = expectation.object !== undefined && !labelsOf(finding).includes(expectation.object)
+  return [
+    ...(isOtherObject ? (['object'] as const) : []),
+    ...exact,
+    ...PARTIAL_KEYS.filter((key) => !finding[key].includes(expectation[key] ?? '')),
+  ]
 }
 
 function show(value: Json | undefined): string {

@@ -8,6 +8,10 @@ const valuesByField = z.record(z.string(), anyValue)
 
 const onFileOrCase = {
   object: kubeObject.optional().describe('The object to judge.'),
+  operation: z
+    .enum(['CREATE', 'UPDATE', 'DELETE'])
+    .optional()
+    .describe('DELETE deletes the object. If absent: UPDATE with an oldObject, else CREATE.'),
   user: z
     .union([z.string(), z.strictObject({ username: z.string(), groups: z.array(z.string()).optional() })])
     .optional(),
@@ -34,6 +38,10 @@ const expectation = z.strictObject({
   symptom: z.string().optional().describe('A part of the symptom.'),
 })
 
+const breakage = expectation.pick({ rule: true, field: true, message: true, fix: true, symptom: true }).extend({
+  object: z.string().optional().describe('The stored object that gains the finding, by Kind/name.'),
+})
+
 const situation = z.strictObject({
   name: z.string().min(1),
   ...onFileOrCase,
@@ -49,6 +57,10 @@ const testCase = situation.extend({
   expect: z
     .array(z.union([z.string(), expectation], { error: "must be a rule's name, or a mapping with rule" }))
     .describe('Every finding, in any order.'),
+  breaks: z
+    .array(z.union([z.string(), breakage], { error: "must be a rule's name, or a mapping with rule" }))
+    .optional()
+    .describe('Every warning of what the request would break in the state. Not compared if absent.'),
   patched: valuesByField.optional().describe('Values that the object must hold afterwards, by field.'),
   skipped: z.array(z.string()).optional().describe('Rules that must end unknown.'),
 })
@@ -71,4 +83,4 @@ export type Situation = z.infer<typeof situation>
 export type LibraryCase = z.infer<typeof libraryCase>
 export type TestFile = Omit<z.infer<typeof testFormat>, 'cases'>
 export type TestCase = z.infer<typeof testCase>
-export type Expectation = z.infer<typeof expectation>
+export type Expectation = z.infer<typeof expectation> & Pick<z.infer<typeof breakage>, 'object'>

@@ -1,11 +1,19 @@
+import { withBreakage } from '../audit/change-review.js'
+import { dependentKinds } from '../audit/change-scope.js'
+import { Dependents } from '../audit/dependents.js'
 import { admitOffline } from '../audit/offline-admission.js'
+import { trim } from '../cluster/trim.js'
+import { evaluate } from '../engine/evaluate.js'
 import type { Verdict } from '../engine/finding.js'
 import { selectRules } from '../engine/rule-selection.js'
+import { asDeletion, type AdmissionRequest } from '../kube/admission-request.js'
+import { identityOf } from '../kube/identity.js'
+import { Replacement, ViewWithReplacements } from '../kube/view-with-replacements.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
 import type { Case } from './case.js'
 import { compare, type Difference } from './compare.js'
 import type { Situation } from './format.js'
-import { sceneOf } from './scene.js'
+import { sceneOf, type Scene } from './scene.js'
 
 export interface CaseResult {
   readonly case: Case<Situation>
@@ -23,10 +31,17 @@ export function runCase(testCase: Case, policies: PolicySet, now: number): CaseR
   if (testCase.setting('object').value === undefined) {
     throw testCase.site.error('Give an "object", on this case or at the top of the file.')
   }
-  const { request, kinds, view, indexErrors } = sceneOf(testCase, policies)
-  const { object, oldObject, origin, userInfo: user } = request
+  const scene = sceneOf(testCase, policies)
+  const { kinds, view, indexErrors } = scene
+  const { operation, object, oldObject, origin, userInfo: user } = scene.request
+  const request = operation === 'DELETE' ? asDeletion(scene.request) : scene.request
   const set = { ...policies, kinds }
-  const verdict = admitOffline(object, set, view, { now, oldObject: oldObject ?? undefined, user, origin })
+  const own =
+    operation === 'DELETE'
+      ? evaluate(request, set, view, { stage: 'validate', now })
+      : admitOffline(object, set, view, { now, oldObject: oldObject ?? undefined, user, origin })
+  const admitted = { ...request, object: own.object }
+  const verdict = testCase.spec.breaks === undefined ? own : withWhatBreaks(own, admitted, scene, set, now)
   const failures = verdict.errors.filter(({ ignored }) => !ignored)
   const errors = [...indexErrors, ...failures.map(({ rule, message }) => `${rule} failed to run: ${message}`)]
 
@@ -37,9 +52,31 @@ export function runCase(testCase: Case, policies: PolicySet, now: number): CaseR
     differences: compare(testCase, verdict, ruleNames),
     errors,
     ignored: verdict.errors.filter(({ ignored }) => ignored).map(({ rule, message }) => `${rule}: ${message}`),
-    fired: tried.filter((rule) => mentions(verdict.findings, rule)),
-    quiet: tried.filter((rule) => ![verdict.findings, verdict.skipped, failures].some((list) => mentions(list, rule))),
+    fired: tried.filter((rule) => mentions(own.findings, rule)),
+    quiet: tried.filter((rule) => ![own.findings, verdict.skipped, failures].some((list) => mentions(list, rule))),
   }
+}
+
+function withWhatBreaks(
+  own: Verdict,
+  request: AdmissionRequest,
+  scene: Scene,
+  policies: PolicySet,
+  now: number,
+): Verdict {
+  const kind = policies.kinds.of(scene.request.object)
+  const old = request.oldObject === null ? undefined : trim(kind, request.oldObject)
+  // A case need not repeat its old object in the state.
+  const view = new ViewWithReplacements(scene.view, [
+    new Replacement(identityOf({ kind, object: scene.request.object }), old),
+  ])
+  const dependents = new Dependents(policies, dependentKinds(policies), view)
+  for (const object of scene.state) {
+    const identity = identityOf({ kind: policies.kinds.of(object), object })
+    dependents.stored(identity, trim(identity.kind, object))
+  }
+  dependents.catchUp()
+  return withBreakage(own, request, { policies, view, dependents }, { now, hasTime: () => true })
 }
 
 function mentions(encounters: Verdict['findings' | 'skipped' | 'errors'], { policy, name }: Rule): boolean {

@@ -1,7 +1,7 @@
 import { nearest } from '../cel/nearest.js'
 import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
 import { offlineView } from '../cluster/offline-view.js'
-import { creationOf, type AdmissionRequest } from '../kube/admission-request.js'
+import { creationOf, type AdmissionRequest, type Operation } from '../kube/admission-request.js'
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
 import type { KindRegistry } from '../kube/kinds.js'
@@ -15,11 +15,13 @@ import type { Case } from './case.js'
 import { withEdits } from './edits.js'
 import type { Situation } from './format.js'
 
-/** The request and the cluster that a case describes. */
+/** The request and the cluster that a case describes. On DELETE, `object` is the object being deleted. */
 export interface Scene {
   readonly request: AdmissionRequest & { readonly object: KubeObject }
   readonly kinds: KindRegistry
   readonly view: ClusterView
+  /** The objects of the view, with their defaults. */
+  readonly state: readonly KubeObject[]
   readonly indexErrors: readonly string[]
 }
 
@@ -27,7 +29,8 @@ export function sceneOf(testCase: Case<Situation>, reader: { kinds: KindRegistry
   const { spec, site } = testCase
   const { value: base = {}, site: baseSite } = testCase.setting('object')
   const written = withEdits(base, spec.set ?? {}, site.at('set'))
-  const writtenOld = spec.oldObject === 'unchanged' ? written : spec.oldObject
+  const operation = operationOf(testCase)
+  const writtenOld = typeof spec.oldObject === 'object' ? spec.oldObject : operation === 'CREATE' ? undefined : written
   const state = testCase.state()
   const kinds = kindsWith(reader.kinds, state)
   requireSchema(written, kinds, (path) => (valueAt(base, path) === undefined ? site.at('set') : baseSite.at(...path)))
@@ -37,7 +40,8 @@ export function sceneOf(testCase: Case<Situation>, reader: { kinds: KindRegistry
   const [object = written, oldObject] = prepare(written, ...(writtenOld === undefined ? [] : [writtenOld]))
 
   const indexErrors: string[] = []
-  const store = offlineView(reader.needs, kinds, prepare(...state), {
+  const stored = prepare(...state)
+  const store = offlineView(reader.needs, kinds, stored, {
     complete: true,
     version: testCase.kubeVersion(),
     onIndexFailure: ({ index, kind, name, message }) =>
@@ -46,11 +50,20 @@ export function sceneOf(testCase: Case<Situation>, reader: { kinds: KindRegistry
   for (const unstored of prepare(...testCase.fromFiles(state))) store.putFromFile(kinds.of(unstored), unstored)
   const request = {
     ...creationOf(object, kinds.of(object), testCase.setting('origin').value ?? 'admission'),
-    ...(oldObject && { operation: 'UPDATE' as const, oldObject }),
+    ...(oldObject && { operation, oldObject }),
     object,
     userInfo: userOf(testCase),
   }
-  return { request, kinds, view: testCase.hideUnknown(store, kinds), indexErrors }
+  return { request, kinds, view: testCase.hideUnknown(store, kinds), state: stored, indexErrors }
+}
+
+function operationOf(testCase: Case<Situation>): Operation {
+  const { value, site } = testCase.setting('operation')
+  const hasOld = testCase.spec.oldObject !== undefined
+  if (hasOld && value !== undefined && value !== 'UPDATE') {
+    throw site.error(`A case with an "oldObject" is an UPDATE, so it cannot be a ${value}.`)
+  }
+  return value ?? (hasOld ? 'UPDATE' : 'CREATE')
 }
 
 /** A misspelt kind or field would leave a rule quiet for the wrong reason. */

@@ -1,7 +1,7 @@
+import { withBreakage, type WatchedCluster } from '../audit/change-review.js'
 import { evaluate } from '../engine/evaluate.js'
-import type { Verdict } from '../engine/finding.js'
+import type { RuleError, Verdict } from '../engine/finding.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
-import type { ClusterView } from '../kube/cluster-view.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { readAdmissionReview } from './admission-review.js'
 import { parseBoundedJson } from './bounded-json.js'
@@ -12,19 +12,17 @@ import { buildResponse, type AnsweredReview } from './response.js'
 import type { Stage } from './stage.js'
 import type { Telemetry } from './telemetry.js'
 
-/** A policy set and the view that serves its needs. They are replaced together. */
-export interface InForce {
-  readonly policies: PolicySet
-  readonly view: ClusterView
-}
+// Judges about a thousand dependents. Other reviews wait meanwhile, and the API server for 10 s at most.
+const DEPENDENTS_MS = 200
 
 /** From the bytes of an AdmissionReview to its answer. Throws `Refusal` instead. */
 export function answerReview(
   body: Buffer,
   stage: Stage,
-  { policies, view }: InForce,
+  inForce: WatchedCluster,
   { log, metrics }: Telemetry,
 ): AnsweredReview {
+  const { policies, view } = inForce
   const started = performance.now()
   const request = readAdmissionReview(parseBoundedJson(body))
   const conclude = (verdict: Verdict, decision: Decision): AnsweredReview => {
@@ -35,22 +33,34 @@ export function answerReview(
     return answer
   }
   try {
-    const verdict = evaluate(request, policies, view, { stage, now: Date.now() })
+    const now = Date.now()
+    const own = evaluate(request, policies, view, { stage, now })
+    const verdict = stage === 'validate' ? withWhatBreaks(own, request, inForce, now) : own
     return conclude(verdict, decisionOf(verdict))
   } catch (error) {
-    const answer = conclude(crashVerdict(request, error), 'error')
+    const answer = conclude(
+      { findings: [], skipped: [], errors: [crash(request, error)], object: request.object },
+      'error',
+    )
     // Dry-run must never stand in a request's way. Otherwise the operator's failurePolicy decides.
     if (isAllDryRun(policies, request)) return answer
     throw new Refusal(500, 'the review could not be evaluated; the log has the cause')
   }
 }
 
+/** What a change breaks is only a warning, so a failure to tell must not refuse the request. */
+function withWhatBreaks(own: Verdict, request: AdmissionRequest, inForce: WatchedCluster, now: number): Verdict {
+  const deadline = performance.now() + DEPENDENTS_MS
+  try {
+    return withBreakage(own, request, inForce, { now, hasTime: () => performance.now() < deadline })
+  } catch (error) {
+    return { ...own, errors: [...own.errors, crash(request, error)] }
+  }
+}
+
 /** The engine contains the failures of rules, so this is a fault of its own. */
-function crashVerdict(request: AdmissionRequest, error: unknown): Verdict {
-  const { kind, namespace, name, object } = request
-  const message = String(error)
-  const failure = { policy: 'portcullis', rule: 'engine', kind: kind.kind, namespace, name, message }
-  return { findings: [], skipped: [], errors: [failure], object }
+function crash({ kind, namespace, name }: AdmissionRequest, error: unknown): RuleError {
+  return { policy: 'portcullis', rule: 'engine', kind: kind.kind, namespace, name, message: String(error) }
 }
 
 function isAllDryRun(set: PolicySet, { namespace }: AdmissionRequest): boolean {

@@ -1,6 +1,7 @@
 import type { Server, ServerOptions } from 'node:https'
 import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify'
-import { answerReview, type InForce } from './answer-review.js'
+import type { WatchedCluster } from '../audit/change-review.js'
+import { answerReview } from './answer-review.js'
 import { BackPressure } from './back-pressure.js'
 import { FairQueue } from './fair-queue.js'
 import { reportHandshakeFailures } from './handshake-failures.js'
@@ -29,7 +30,7 @@ export interface Webhook {
   shedConnections(): void
 }
 
-export function buildWebhook(inForce: () => InForce, telemetry: Telemetry, tls: ServerOptions): Webhook {
+export function buildWebhook(inForce: () => WatchedCluster, telemetry: Telemetry, tls: ServerOptions): Webhook {
   const backPressure = new BackPressure()
   const ticker = setInterval(() => backPressure.refuseOverdue(), 1000).unref()
   const queue = new FairQueue()

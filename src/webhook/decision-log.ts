@@ -3,7 +3,7 @@ import type { Finding, RuleError } from '../engine/finding.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import { stringAt } from '../kube/object.js'
 import type { Decided } from './decision.js'
-import { clip, labelOf, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, varietyFirst } from './wording.js'
+import { clip, labelOf, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, varietyFirst } from './wording.js'
 
 // Container runtimes split lines at 16 KB, which this many findings of the usual length stay under.
 const MAX_LOGGED = 25
@@ -35,6 +35,7 @@ export function logDecision(log: Logger, { stage, request, verdict, decision, mi
   if (errors.length > 0) line.errors = sample(errors).map((error) => errorEntry(error, quotes))
   if (omitted > 0) line.omitted = omitted
   if (skipped.length > 0) line.skipped = skipped.length
+  if (verdict.dependents !== undefined) line.unjudgedDependents = verdict.dependents.unjudged
 
   if (errors.length > 0) log.error(line, 'review')
   else if (findings.some((finding) => (finding.wouldBe ?? finding.outcome) === 'denied')) log.warn(line, 'review')
@@ -46,9 +47,9 @@ function sample<T extends Finding | RuleError>(items: readonly T[]): readonly T[
 }
 
 function findingEntry(finding: Finding, quotes: boolean): object {
-  const { policy, rule, softened, field, message } = finding
+  const { policy, rule, softened, field, message, breaks } = finding
   const text = quotes && { field: clip(field, MAX_NAME_LENGTH), message: clip(message, MAX_TEXT_LENGTH) }
-  return { policy, rule, outcome: labelOf(finding), softened, ...text }
+  return { policy, rule, outcome: labelOf(finding), softened, breaks: breaks && subjectOf(breaks), ...text }
 }
 
 function errorEntry({ policy, rule, message }: RuleError, quotes: boolean): object {

@@ -16,7 +16,7 @@ export interface Decided {
   readonly milliseconds: number
 }
 
-export function decisionOf({ findings, errors }: Verdict): Decision {
+export function decisionOf({ findings, errors, dependents }: Verdict): Decision {
   const gravest = DECISIONS.find((decision) => findings.some(({ outcome }) => outcome === decision))
-  return gravest ?? (errors.length > 0 ? 'warned' : 'allowed')
+  return gravest ?? (errors.length > 0 || dependents !== undefined ? 'warned' : 'allowed')
 }

@@ -67,7 +67,7 @@ export class Metrics {
       this.registry.removeSingleMetric(`nodejs_active_${name}_total`)
   }
 
-  describeCluster(cluster: Pick<ClusterSource, 'status' | 'indexFailures'>): void {
+  describeCluster(cluster: Pick<ClusterSource, 'status' | 'indexFailures'>, backlogSize: () => number): void {
     const gauge = (name: string, help: string, read: (kind: KindStatus) => number): Gauge =>
       new Gauge({
         ...this.describe(name, help, ['kind']),
@@ -78,6 +78,12 @@ export class Metrics {
       })
     gauge('cluster_kind_synced', '0 while rules that read this kind are skipped.', ({ synced }) => Number(synced))
     gauge('cluster_objects', 'Objects in the cluster view.', ({ objects }) => objects)
+    new Gauge({
+      ...this.describe('dependents_backlog', 'Stored objects whose dependencies are still to be worked out.', []),
+      collect() {
+        this.set(backlogSize())
+      },
+    })
     new Counter({
       ...this.describe('index_errors_total', 'Objects left out of an index because it failed on them.', ['index']),
       collect() {

@@ -24,7 +24,7 @@ export interface AnsweredReview {
 /** Every AdmissionReview that the server sends is built here. */
 export function buildResponse(uid: string, stage: Stage, verdict: Verdict): AnsweredReview {
   const response: AdmissionResponse = { uid, allowed: true }
-  if (verdict.findings.length > 0 || verdict.errors.length > 0) {
+  if (verdict.findings.length > 0 || verdict.errors.length > 0 || verdict.dependents !== undefined) {
     const denials = verdict.findings.filter(({ outcome }) => outcome === 'denied')
     const patches = verdict.findings.flatMap(({ patch }) => patch ?? [])
     if (denials[0] !== undefined) {

@@ -1,5 +1,5 @@
 import type { Encounter, Finding, RuleError, Verdict } from '../engine/finding.js'
-import { additionRemark, changeOf, softeningRemark } from '../report/wording.js'
+import { additionRemark, changeOf, counted, softeningRemark } from '../report/wording.js'
 import type { Stage } from './stage.js'
 import {
   MAX_FIX_LENGTH,
@@ -19,27 +19,56 @@ const BUDGET: Record<Stage, number> = { mutate: 1024, validate: 3072 }
 // The line that counts what did not fit stays whole even if another webhook's warnings set off that cut.
 const SUMMARY_LENGTH = 256
 
+// Names a dozen objects or so. No command can preview a deletion, so their names count for more than a further fix.
+const ALSO_BROKEN_LENGTH = 500
+
 // Enough for a sidecar while all warnings fit, and else for a toleration. The object itself shows the rest.
 const MAX_VALUE_LENGTH = { roomy: 600, tight: 120 }
 
 /** Patches, warnings and failed rules, as lines that the API server passes on whole. Notes are for `check`. */
-export function warningsOf({ findings, errors }: Verdict, stage: Stage): string[] {
+export function warningsOf(verdict: Verdict, stage: Stage): string[] {
+  const caveats = verdict.dependents === undefined ? [] : [unjudgedLine(verdict.dependents)]
+  return [...findingLines(verdict, BUDGET[stage] - caveats.join('').length), ...caveats]
+}
+
+function findingLines({ findings, errors }: Verdict, budget: number): string[] {
   const shown = findings.filter(({ outcome }) => outcome === 'warned' || outcome === 'patched')
   const items = varietyFirst<Finding | RuleError>([...errors, ...shown].sort((a, b) => rank(a) - rank(b)))
-  const budget = BUDGET[stage]
   for (const withSymptoms of [true, false]) {
     const lines = fit(items, budget, withSymptoms)
     if (lines.length === items.length) return [...new Set(lines)]
   }
-  const lines = fit(items, budget - SUMMARY_LENGTH, false)
+  const reserved = SUMMARY_LENGTH + (items.some(isBreakage) ? ALSO_BROKEN_LENGTH : 0)
+  const lines = fit(items, budget - reserved, false)
   const rest = items.slice(lines.length)
-  return [...new Set(lines), ...(rest.length > 0 ? [summary(rest)] : [])]
+  const others = rest.filter((item) => !isBreakage(item))
+  const alsoBroken = alsoBrokenLines(items.slice(0, lines.length), rest)
+  return [...new Set(lines), ...alsoBroken, ...(others.length > 0 ? [summary(others)] : [])]
+}
+
+function isBreakage(item: Finding | RuleError): item is Finding & Required<Pick<Finding, 'breaks'>> {
+  return 'breaks' in item
+}
+
+function alsoBrokenLines(told: readonly (Finding | RuleError)[], untold: readonly (Finding | RuleError)[]): string[] {
+  const labelsOf = (items: typeof told): string[] => items.filter(isBreakage).map(({ breaks }) => subjectOf(breaks))
+  const labels = new Set(labelsOf(untold))
+  for (const label of labelsOf(told)) labels.delete(label)
+  if (labels.size === 0) return []
+  const start = `This would also break ${counted(labels.size, 'more object')}: `
+  return [oneLine(start + [...labels].join(', '), ALSO_BROKEN_LENGTH)]
+}
+
+function unjudgedLine({ total, unjudged }: NonNullable<Verdict['dependents']>): string {
+  const extent = `Of ${counted(total, 'stored object')} that this change may break, time ran out for ${unjudged}`
+  return `${extent}, which were not judged. "portcullis check" previews a change in full, and "scan" shows what it broke.`
 }
 
 /** What matters most comes first, because the end may not fit. */
 function rank(item: Finding | RuleError): number {
   if (!isFinding(item)) return 1
   if (item.wouldBe === 'denied') return 0
+  if (item.breaks !== undefined) return 4
   return item.action === 'warn' ? 3 : 2
 }
 

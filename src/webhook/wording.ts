@@ -1,6 +1,7 @@
 import type { Encounter, Finding } from '../engine/finding.js'
+import { objectLabel } from '../kube/object-name.js'
 import { printable } from '../report/printable.js'
-import { objectLabel, ruleLabel } from '../report/wording.js'
+import { ruleLabel } from '../report/wording.js'
 
 // Kubernetes' longest name has 253 characters and an annotation key 317. Only a refused object holds longer ones.
 export const MAX_NAME_LENGTH = 400

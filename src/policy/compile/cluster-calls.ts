@@ -4,11 +4,12 @@ import type { Evaluator } from '../../cel/environment.js'
 import { spend } from '../../cel/meter.js'
 import { didYouMean } from '../../cel/nearest.js'
 import { EvaluationError, Failure, Optional, Unknown, type Result, type Value } from '../../cel/values.js'
-import type { IndexDefinition, IndexEntry } from '../../kube/cluster-view.js'
+import type { ClusterView, IndexDefinition, IndexEntry } from '../../kube/cluster-view.js'
+import { identityOf } from '../../kube/identity.js'
 import type { Kind } from '../../kube/kinds.js'
 import { isJsonObject, nameOf, namespaceOf, stringAt } from '../../kube/object.js'
 import { ACCESS_KEYS, BINDINGS_BY_SUBJECT, isAllowed, ROLE_KINDS, type Access } from '../../kube/rbac.js'
-import { viewWithObject } from '../../kube/view-with-object.js'
+import { Replacement, ViewWithReplacements } from '../../kube/view-with-replacements.js'
 import { unknownKind } from '../source/kind-names.js'
 import type { Frame } from '../policy-set.js'
 import { ONLY_KEY } from './index-definition.js'
@@ -191,9 +192,14 @@ function compileCan(call: Call, compileArgument: CompileArgument, uses: Uses): E
       return new EvaluationError(`cluster.can takes a user and a map of strings: ${ACCESS_KEYS.join(', ')}`)
     }
     spend(frame, ACCESS_CHECK_STEPS)
-    const { object } = frame.request
-    return isAllowed(object === null ? frame.view : viewWithObject(frame.view, frame.kind, object), user, access)
+    return isAllowed(viewWithGrants(frame), user, access)
   }
+}
+
+/** A role or a binding under review counts as stored. */
+function viewWithGrants({ view, kind, request: { object } }: Frame): ClusterView {
+  if (object === null || ![...ROLE_KINDS, ...BINDINGS_BY_SUBJECT.kinds].some(({ id }) => id === kind.id)) return view
+  return new ViewWithReplacements(view, [new Replacement(identityOf({ kind, object }), object)])
 }
 
 function toAccess(written: Value | undefined): Access | undefined {

@@ -14,7 +14,7 @@ import { resolveKinds } from '../source/kind-names.js'
 import { lazy } from '../lazy.js'
 import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
-import type { Frame, Hit, Policy, Rule } from '../policy-set.js'
+import type { Frame, Hit, Policy, Rule, RuleName } from '../policy-set.js'
 import { plainWordings } from './plain-wording.js'
 import { compileGuard, compileRunner } from './rule-runner.js'
 import { Names, type Loop, type Scope, type Step } from './scope.js'
@@ -179,6 +179,7 @@ function compileRule(
     sparesTerminating: true,
     seesDeletedObject: true,
     sparesControllerMade: controllerMade === 'spare',
+    mirroredBy: (spec.mirroredBy ?? []).map(parseRuleName),
     clusterKinds: () => allUses().clusterKinds(),
     resourceRules: () => [
       ...kinds.map((kind) => resourceRuleFor(kind, operations)),
@@ -194,6 +195,11 @@ function compileRule(
     uses: allUses,
     ...{ kinds, block, field, placeholders, spec, site },
   }
+}
+
+function parseRuleName(written: string): RuleName {
+  const [policy = '', name = ''] = written.split('/')
+  return { policy, name }
 }
 
 /** The key under which a rule says what belongs at its field. */

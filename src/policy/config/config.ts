@@ -3,7 +3,8 @@ import { isJsonList, type Json, type JsonObject } from '../../kube/object.js'
 import { Site } from '../source/code.js'
 import type { Faults } from '../source/faults.js'
 import type { ConfigFile, PolicySettings } from '../source/formats.js'
-import type { Mode, Policy, Rule } from '../policy-set.js'
+import type { Mode, Notice, Policy, Rule, RuleName } from '../policy-set.js'
+import { knownNames } from './known-names.js'
 
 /** The operator's settings, as they bear on each policy. */
 export class Config {
@@ -33,29 +34,47 @@ export class Config {
 
   /** The policies and rules that are enabled, with their modes and actions. */
   apply<Loaded extends Policy>(policies: readonly Loaded[], faults: Faults): Loaded[] {
-    const names = policies.map(({ name }) => name)
-    faults.map(Object.keys(this.content.policies ?? {}), (name) => {
-      requireKnown('policy', name, names, this.site.at('policies', name))
+    const known = knownNames(policies)
+    faults.map(Object.keys(this.content.policies ?? {}), (policy) => {
+      requireKnown('policy', policy, [...known.keys()], this.site.at('policies', policy))
+      faults.map(Object.keys(this.settingsFor(policy).rules ?? {}), (name) => {
+        requireKnown('rule', name, known.get(policy) ?? [], this.site.at('policies', policy, 'rules', name))
+      })
     })
     return policies.flatMap((policy) => {
       const settings = this.settingsFor(policy.name)
-      const ruleNames = policy.rules.map(({ name }) => name)
-      faults.map(Object.keys(settings.rules ?? {}), (name) => {
-        requireKnown('rule', name, ruleNames, this.site.at('policies', policy.name, 'rules', name))
-      })
       if (settings.enabled === false) return []
       return { ...policy, rules: policy.rules.flatMap((rule) => this.applyToRule(rule, settings)) }
     })
   }
 
+  /** A retired rule can still be switched off, but what took its place never denies. */
+  retiredDenialNotices(policies: readonly Policy[]): Notice[] {
+    const rules = policies.flatMap((policy) => policy.rules)
+    const retired = rules
+      .flatMap(({ mirroredBy = [] }) => mirroredBy)
+      .filter((mirror) => !rules.some(({ policy, name }) => policy === mirror.policy && name === mirror.name))
+    const denying = new Set(retired.filter((mirror) => this.treatmentOf(mirror) === 'deny').map(({ policy }) => policy))
+    return [...denying].map((policy) => ({
+      message: 'This "deny" reaches a retired rule. The change that it judged now draws a warning, and is not denied.',
+      position: this.site.at('policies', policy).position,
+    }))
+  }
+
+  private treatmentOf({ policy, name }: RuleName): PolicySettings['action'] | 'off' {
+    const settings = this.settingsFor(policy)
+    const own = ownEntry(settings.rules, name)
+    return settings.enabled === false || own?.enabled === false ? 'off' : (own?.action ?? settings.action)
+  }
+
   private applyToRule(rule: Rule, settings: PolicySettings): Rule[] {
-    const own = ownEntry(settings.rules, rule.name)
-    if (own?.enabled === false) return []
+    const action = this.treatmentOf(rule)
+    if (action === 'off') return []
     const mode = this.flagMode === 'dry-run' ? 'dry-run' : (settings.mode ?? this.mode)
-    const action = own?.action ?? settings.action
     // An operator who turns a rule down to a warning wants no denial from it, not even when it breaks.
     const onError = (action === 'warn' || action === 'note') && rule.onError === 'deny' ? 'warn' : rule.onError
-    return [{ ...rule, mode, action: action ?? rule.action, onError }]
+    const isQuietAtChanges = rule.mirroredBy?.some((mirror) => ['off', 'note'].includes(this.treatmentOf(mirror) ?? ''))
+    return [{ ...rule, mode, action: action ?? rule.action, onError, isQuietAtChanges }]
   }
 
   private settingsFor(policy: string): PolicySettings {

@@ -3,6 +3,7 @@ import type { KindRegistry } from '../../kube/kinds.js'
 import { stringAt } from '../../kube/object.js'
 import type { Site } from '../source/code.js'
 import { requireKnown } from './config.js'
+import { knownNames } from './known-names.js'
 import type { ExemptionSpec } from '../source/formats.js'
 import { resolveKinds } from '../source/kind-names.js'
 import type { Exemption, Notice, Policy } from '../policy-set.js'
@@ -20,7 +21,7 @@ export function compileExemption(
   if (!(names ?? namespaces ?? users ?? groups ?? spec.names ?? spec.kinds)) {
     throw site.error('This exemption would switch everything off. Say which policies, namespaces or users it is for.')
   }
-  const known = policies.flatMap(({ name, rules }) => [name, ...rules.map((rule) => `${name}/${rule.name}`)])
+  const known = [...knownNames(policies)].flatMap(([name, rules]) => [name, ...rules.map((rule) => `${name}/${rule}`)])
   names?.forEach((name, position) => requireKnown('policy', name, known, site.at('policies', position)))
   const kinds = spec.kinds && resolveKinds(spec.kinds, registry, site.at('kinds'))
 

@@ -60,6 +60,10 @@ const rule = z.strictObject({
   append: anyValue.optional().describe('An element that belongs in the list at the field.'),
   message: z.string().min(1).describe('What is wrong, and why. ${expression} is replaced.'),
   fix: z.string().optional().describe('What to do about it.'),
+  mirroredBy: z
+    .array(z.string().regex(/^[a-z0-9.-]+\/[a-z0-9.-]+$/, 'must be POLICY/RULE'))
+    .optional()
+    .describe('Rules, present or retired, that tell of the same fault at the neighbour that causes it.'),
 })
 
 export const policyFormat = z.strictObject({

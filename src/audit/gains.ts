@@ -1,0 +1,68 @@
+// What a change breaks: the findings that a scan would have after it, and not before.
+import type { Finding } from '../engine/finding.js'
+import type { AdmissionRequest } from '../kube/admission-request.js'
+import { formatPath } from '../kube/field-path.js'
+import { objectLabel } from '../kube/object-name.js'
+import type { PolicySet, Rule } from '../policy/policy-set.js'
+import type { Change } from './change.js'
+
+/** A fault is the same if its rule and its field are, whatever its words. Each old one excuses one new one. */
+export function gained(after: readonly Finding[], findBefore: () => readonly Finding[]): Finding[] {
+  if (after.length === 0) return []
+  const keyOf = ({ policy, rule, field }: Finding): string => `${policy}/${rule} ${field}`
+  const old = new Map<string, number>()
+  for (const key of findBefore().map(keyOf)) old.set(key, (old.get(key) ?? 0) + 1)
+  return after.filter((finding) => {
+    const left = old.get(keyOf(finding)) ?? 0
+    old.set(keyOf(finding), left - 1)
+    return left <= 0
+  })
+}
+
+/** A change, with the request that makes it and what the changed object's own rules found. */
+export interface Cause {
+  readonly change: Change
+  readonly request: AdmissionRequest
+  readonly findings: readonly Finding[]
+}
+
+/** Other objects' gains as findings of the change, less those that it is exempt from or has been told of already. */
+export function blame(cause: Cause, gains: readonly Finding[], policies: PolicySet, now: number): Finding[] {
+  if (gains.length === 0) return []
+  const exemptions = policies.exemptions.filter(({ expires = Infinity }) => now < expires)
+  const told = cause.findings.filter(({ outcome }) => outcome !== 'noted')
+  const isSilenced = (rule: Rule): boolean =>
+    rule.isQuietAtChanges === true ||
+    [rule, ...(rule.mirroredBy ?? [])].some(
+      (one) =>
+        told.some(({ policy, rule: name }) => policy === one.policy && name === one.name) ||
+        exemptions.some((exemption) => exemption.covers(one, cause.request)),
+    )
+  const { path, identity } = cause.change
+  const place = { ...identity, kind: identity.kind.kind, path, field: formatPath(path) }
+  return gains.flatMap((gain) => {
+    const rule = policies.policies
+      .find(({ name }) => name === gain.policy)
+      ?.rules.find(({ name }) => name === gain.rule)
+    return rule !== undefined && isSilenced(rule) ? [] : { ...place, ...retold(gain) }
+  })
+}
+
+/** Whatever the rule does to the object itself, it only warns of the change. */
+function retold(gain: Finding): Omit<Finding, 'kind' | 'namespace' | 'name' | 'path' | 'field'> {
+  const { policy, rule, kind, namespace, name, field, symptom } = gain
+  const label = objectLabel(gain)
+  const isNote = gain.outcome === 'noted'
+  const place = field === '' ? label : `${field} of ${label}`
+  return {
+    policy,
+    rule,
+    action: isNote ? 'note' : 'warn',
+    outcome: isNote ? 'noted' : 'warned',
+    message: `This would ${isNote ? 'affect' : 'break'} ${label}: ${gain.message}`,
+    fix: `Leave this change out, or see to ${place}${gain.fix === '' ? '.' : `: ${gain.fix}`}`,
+    symptom,
+    consequence: '',
+    breaks: { kind, namespace, name, field },
+  }
+}

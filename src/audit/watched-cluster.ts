@@ -1,0 +1,26 @@
+import type { ClusterReader } from '../cluster/cluster-source.js'
+import type { ClusterView } from '../kube/cluster-view.js'
+import type { PolicySet } from '../policy/policy-set.js'
+import type { WatchedCluster } from './change-review.js'
+import { dependentKinds, listingAlso } from './change-scope.js'
+import { Dependents } from './dependents.js'
+
+const dependentsByView = new WeakMap<ClusterView, Dependents>()
+
+/** Asks for a view that also keeps track of its dependents. */
+export function readerWithDependents(policies: PolicySet): ClusterReader {
+  const kinds = dependentKinds(policies)
+  const start = (view: ClusterView): Dependents => {
+    const dependents = new Dependents(policies, kinds, view)
+    dependentsByView.set(view, dependents)
+    return dependents
+  }
+  return { kinds: policies.kinds, needs: { ...listingAlso(kinds, policies.needs), follower: { kinds, start } } }
+}
+
+/** `view` was made for `readerWithDependents`, of these policies or of others that need the same. */
+export function watchedCluster(policies: PolicySet, view: ClusterView): WatchedCluster {
+  const dependents = dependentsByView.get(view)
+  if (dependents === undefined) throw new Error('the view keeps no dependents')
+  return { policies, view, dependents }
+}

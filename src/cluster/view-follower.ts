@@ -1,0 +1,22 @@
+import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
+import type { Identity } from '../kube/identity.js'
+import type { Kind } from '../kube/kinds.js'
+import type { LookUp } from '../kube/look-ups.js'
+import type { KubeObject } from '../kube/object.js'
+
+/** Is told of every change to a view. */
+export interface ViewFollower {
+  /** An object is new or has changed. True asks to be told of its removal, also where the view keeps nothing of it. */
+  stored(identity: Identity, object: KubeObject): boolean
+  removed(identity: Identity): void
+  /** The answers to these look-ups have changed. */
+  outdated(lookUps: readonly LookUp[]): void
+  /** A kind has become known or unknown, so any answer may have changed. */
+  allOutdated(): void
+}
+
+/** What a store is to hold, and who is to follow it. */
+export interface StoreNeeds extends ClusterNeeds {
+  /** Its `kinds` are among those of the needs. */
+  readonly follower?: { readonly kinds: readonly Kind[]; start(view: ClusterView): ViewFollower }
+}
