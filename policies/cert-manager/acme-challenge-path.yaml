@@ -35,6 +35,7 @@ spec:
   rules:
     - name: exact-path-refused
       action: warn
+      replaces: [acme-upgrade/cert-manager-too-new, acme-upgrade/controller-too-strict]
       let:
         sendsExactPaths: certManager.installed.?sendsExactPaths.orValue(false)
         someRefuse: controllers.inSight.exists(c, config.refusesDotsInPaths(c))
@@ -67,6 +68,7 @@ spec:
 
     - name: shadowed
       action: warn
+      mirroredBy: [acme-challenge-path/shadowed-by-neighbour]
       kinds: [Ingress]
       for:
         location: atMost(longPatterns, challenges.maxPatterns, 'long regular expressions in this Ingress')

@@ -80,3 +80,39 @@ cases:
   - name: one that spells a public address
     set: { 'spec.tls[0].hosts': [wiki.34.10.9.2.nip.io] }
     expect: []
+---
+apiVersion: portcullis/v1
+kind: Test
+object:
+  apiVersion: cert-manager.io/v1
+  kind: Issuer
+  metadata: { name: acme }
+  spec: { acme: { solvers: [{ dns01: {} }] } }
+state:
+  - apiVersion: cert-manager.io/v1
+    kind: Certificate
+    metadata: { name: docs }
+    spec: { dnsNames: ['*.docs.io'], issuerRef: { name: acme } }
+cases:
+  - name: the right kind, with a DNS solver
+    expect: []
+    breaks: []
+  - name: only an HTTP solver
+    set: { spec.acme.solvers: [{ http01: { ingress: {} } }] }
+    expect: []
+    breaks: [{ rule: wildcard-needs-dns, message: '*.docs.io' }]
+  - name: a namesake in another namespace
+    set: { metadata.namespace: blog, spec.acme.solvers: [{ http01: { ingress: {} } }] }
+    expect: []
+    breaks: []
+  - name: Let's Encrypt for a private name that waits
+    set: &public { spec.acme.server: 'https://acme-v02.api.letsencrypt.org/directory' }
+    setState: &private { Certificate/docs: { spec.dnsNames: [docs.local] } }
+    expect: []
+    breaks: [{ rule: refused-name, message: docs.local }]
+  - name: an edit of that issuer
+    set: *public
+    setState: *private
+    oldObject: unchanged
+    expect: []
+    breaks: []

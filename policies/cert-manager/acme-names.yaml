@@ -18,6 +18,7 @@ spec:
   rules:
     - name: wildcard-needs-dns
       action: warn
+      replaces: [issuer-in-use/wildcard-needs-dns]
       for:
         names: certificates.nameLists(object)
         name: names.filter(name, name.startsWith('*.') && name in unprovable)
@@ -40,6 +41,7 @@ spec:
 
     - name: refused-name
       action: warn
+      replaces: [issuer-in-use/refused-name]
       for:
         names: 'acme.usesLetsEncrypt(object) ? certificates.nameLists(object) + [addresses] : []'
         name: names

@@ -31,6 +31,7 @@ spec:
   rules:
     - name: class-as-name
       action: warn
+      mirroredBy: [acme-solver-name/missing-ingress]
       kinds: [Issuer, ClusterIssuer]
       field: solver.http01.ingress.name
       message: '"name: ${name}" asks cert-manager to edit an Ingress called ${name}. There is none; ${name} is a class.'

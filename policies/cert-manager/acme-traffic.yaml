@@ -14,6 +14,7 @@ spec:
   rules:
     - name: application-exposed
       action: warn
+      mirroredBy: [acme-traffic/backend-exposed, acme-traffic/certified-backend-exposed]
       kinds: [Service]
       let:
         service: services.summary(object)

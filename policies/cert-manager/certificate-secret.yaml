@@ -17,6 +17,7 @@ spec:
   rules:
     - name: shared-with-certificate
       action: warn
+      mirroredBy: [certificate-secret/second-certificate]
       kinds: [Certificate]
       let:
         secret: object.?spec.secretName.orValue('')

@@ -62,3 +62,33 @@ cases:
       metadata: { name: wiki-tls, namespace: docs, ownerReferences: [{ kind: Ingress, name: wiki }] }
       spec: { issuerRef: { kind: ClusterIssuer, name: acne } }
     expect: []
+---
+apiVersion: portcullis/v1
+kind: Test
+object:
+  apiVersion: cert-manager.io/v1
+  kind: Issuer
+  metadata: { name: acme }
+  spec: { acme: { solvers: [{ dns01: {} }] } }
+state:
+  - apiVersion: cert-manager.io/v1
+    kind: Certificate
+    metadata: { name: docs }
+    spec: { dnsNames: ['*.docs.io'], issuerRef: { name: acme } }
+cases:
+  - name: the right kind, with a DNS solver
+    expect: []
+    breaks: []
+  - name: the other kind
+    set: { kind: ClusterIssuer }
+    expect: []
+    breaks: [{ rule: wrong-kind, object: Certificate/docs }]
+  - name: beside the right one
+    set: { kind: ClusterIssuer }
+    state: [{ apiVersion: cert-manager.io/v1, kind: Issuer, metadata: { name: acme }, spec: {} }]
+    expect: []
+    breaks: []
+  - name: the issuer is deleted
+    operation: DELETE
+    expect: []
+    breaks: [{ rule: missing, object: Certificate/docs }]

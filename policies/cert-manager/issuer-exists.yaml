@@ -21,6 +21,7 @@ spec:
   rules:
     - name: wrong-kind
       action: warn
+      replaces: [issuer-in-use/wanted-as-other-kind]
       let:
         mended: >-
           object.kind == 'Certificate' ? optional.of(otherKind) : optional.none()

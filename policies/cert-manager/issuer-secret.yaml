@@ -58,6 +58,7 @@ spec:
 
     - name: wrong-namespace
       action: warn
+      mirroredBy: [issuer-secret/missing]
       kinds: [Secret]
       let:
         readers: cluster.seen('issuerSecrets.clusterIssuersBySecret', ownName)

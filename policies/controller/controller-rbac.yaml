@@ -6,8 +6,7 @@ spec:
   summary: The ingress-nginx controller's service account needs the permissions of its release.
   description: >-
     They change between releases: Leases came in 1.3.0 and EndpointSlices in 1.4.0, so a new image under old roles
-    fails. Only what the controller uses is asked for. controller-roles makes the same check when a role or binding is
-    what changes.
+    fails. Only what the controller uses is asked for. controller-roles tells of a role or binding that falls short.
   kinds: [Workload]
   imports: [controllers, permissions, pods]
   for:

@@ -17,6 +17,7 @@ spec:
   rules:
     - name: role-too-narrow
       action: warn
+      mirroredBy: [controller-rbac/cannot-serve, controller-rbac/impaired]
       kinds: [Role, ClusterRole]
       for:
         controller: atMost(running.filter(c, size(permissions.reachOf(object, c)) > 0), maxControllers, what)
@@ -41,6 +42,7 @@ spec:
 
     - name: binding-misses-account
       action: warn
+      mirroredBy: [controller-rbac/cannot-serve, controller-rbac/impaired]
       kinds: [RoleBinding, ClusterRoleBinding]
       for:
         controller: atMost(running.filter(c, permissions.leavesOut(object, oldObject, c)), maxControllers, what)
@@ -57,6 +59,7 @@ spec:
 
     - name: binding-misses-role
       action: warn
+      mirroredBy: [controller-rbac/cannot-serve, controller-rbac/impaired]
       kinds: [RoleBinding, ClusterRoleBinding]
       for:
         controller: atMost(running.filter(c, permissions.bindsAccountOf(object, c)), maxControllers, what)

@@ -28,6 +28,7 @@ spec:
   rules:
     - name: snippets-off
       action: warn
+      replaces: [snippets-in-use/refused]
       let:
         outcome: >-
           controller.flags['validating-webhook'] != '' || level < config.riskRanks.critical
@@ -46,6 +47,7 @@ spec:
         "true"${alsoRiskLevel} in ${configMap}.
     - name: above-risk-level
       action: warn
+      replaces: [snippets-in-use/refused]
       let:
         riskyNames: tooRisky.join(' and ')
         allowed: levelNames[level]

@@ -109,6 +109,7 @@ spec:
       fix: Set it to "${mended}".
     - name: node-resolver
       action: warn
+      mirroredBy: [host-network-dns/cluster-first]
       let:
         onHost: "controller.hostNetwork ? ' on the host network' : ''"
       when: hasFixedHost && isFull && usesNodeResolver

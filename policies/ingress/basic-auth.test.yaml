@@ -53,11 +53,13 @@ cases:
           spec: {},
         },
       ]
-    expect: [{ rule: secret-lacks-key, message: docs/wiki }]
+    expect: []
+    breaks: [{ rule: missing-key, object: Ingress/docs/wiki }]
   - name: a Secret in use keeps it
     object: { apiVersion: v1, kind: Secret, metadata: { name: users, namespace: docs }, data: { auth: eA== } }
     state: *reader
     expect: []
+    breaks: []
   - name: a password file read as a map
     set:
       metadata.annotations:

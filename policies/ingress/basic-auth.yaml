@@ -6,7 +6,7 @@ spec:
   summary: Password authentication needs auth-type, auth-secret and a Secret with the key auth.
   symptom: 503 Service Temporarily Unavailable on every path
   kinds: [Ingress]
-  imports: [annotations, classes, meta, neighbours, secrets, wording]
+  imports: [annotations, meta, secrets, wording]
   let:
     nginxNames: annotations.names(object)
     nginxPrefix: annotations.prefix(object)
@@ -38,6 +38,7 @@ spec:
         annotation "${nginxPrefix}auth-secret: passwords". Or remove auth-type.
     - name: missing-key
       action: warn
+      replaces: [basic-auth/secret-lacks-key]
       let:
         keysSeen: wording.keysTitle(secret[0].keys)
       when: >-
@@ -58,19 +59,3 @@ spec:
       message: With auth-map each key is a user, but the only key of Secret ${id} is "auth", as for a password file.
       symptom: 401 Authorization Required, whatever the password
       fix: Set it to "auth-file".
-    - name: secret-lacks-key
-      action: warn
-      kinds: [Secret]
-      let:
-        users: cluster.seen('neighbours.byPasswordSecret', request.namespace + '/' + meta.name(object))
-        reader: users.findFirst(n, !classes.isForeignRoute(n.route))
-        user: reader.value()
-        secretKeys: secrets.keys(object)
-        keysSeen: wording.keysTitle(secretKeys)
-        advice: >-
-          secretKeys.size() == 1 ? 'Rename the key ' + secretKeys[0] + ' to auth' : 'Add the key auth'
-      when: reader.hasValue() && !('auth' in secretKeys)
-      field: object.data
-      message: Ingress ${user.id} reads its password file from the key "auth", but this Secret has ${keysSeen}.
-      symptom: 503 on every path; the controller logs "does not contain a key with value auth"
-      fix: ${advice}. It must hold an htpasswd file, with a line USER:HASH for each user.

@@ -109,3 +109,41 @@ cases:
   - name: and a controller that is not known may
     set: { spec.ingressClassName: public, 'spec.rules[0].http.paths[0].backend.service.port.number': 3000 }
     expect: []
+---
+apiVersion: portcullis/v1
+kind: Test
+object:
+  apiVersion: v1
+  kind: Service
+  metadata: { name: wiki }
+  spec: { ports: [{ name: web, port: 80 }] }
+state:
+  - apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: { name: wiki }
+    spec:
+      {
+        rules:
+          [
+            {
+              http:
+                { paths: [{ path: /, pathType: Prefix, backend: { service: { name: wiki, port: { name: web } } } }] },
+            },
+          ],
+      }
+cases:
+  - name: the port is there
+    expect: []
+    breaks: []
+  - name: the port is renamed
+    set: { 'spec.ports[0].name': http }
+    expect: []
+    breaks: [{ rule: missing-port, object: Ingress/wiki, message: has no TCP port web }]
+  - name: no Ingress uses the Service
+    set: { metadata.name: other, 'spec.ports[0].name': http }
+    expect: []
+    breaks: []
+  - name: the Service is deleted
+    operation: DELETE
+    expect: []
+    breaks: [{ rule: missing-service, object: Ingress/default/wiki }]

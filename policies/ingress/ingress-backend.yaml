@@ -40,6 +40,7 @@ spec:
       fix: ${advice}
     - name: missing-port
       action: warn
+      replaces: [backend-port-in-use/missing-port]
       let:
         byName: backend.written.?port.name.hasValue()
         usable: service.ports.filter(p, p.?protocol.orValue('TCP') == 'TCP')

@@ -16,6 +16,7 @@ spec:
   rules:
     - name: mismatch
       action: warn
+      mirroredBy: [ingress-served/unserved-class]
       let:
         title: controllers.title(namesakes[0])
         wanted: namesakes[0].flags['controller-class']

@@ -124,3 +124,27 @@ cases:
     stateFiles: [cluster.state.yaml, traefik.state.yaml]
     setState: { Deployment/controller: { spec.replicas: 0 } }
     expect: []
+---
+apiVersion: portcullis/v1
+kind: Test
+stateFiles: [cluster.state.yaml]
+origin: stored
+object:
+  apiVersion: networking.k8s.io/v1
+  kind: Ingress
+  metadata: { name: wiki, namespace: docs, creationTimestamp: '2025-01-01T00:00:00Z' }
+  spec: { ingressClassName: nginx }
+  status: { loadBalancer: { ingress: [{ ip: 192.0.2.1 }] } }
+cases:
+  - name: an address that is left from before the class was deleted
+    setState: { IngressClass/nginx: null }
+    expect: [unserved-class]
+  - name: or from before the controller was scaled to zero
+    setState: { Deployment/controller: { spec.replicas: 0 } }
+    expect: [{ rule: unserved-class, message: scaled to zero }]
+  - name: an address from a controller that needs no IngressClass
+    set: { spec.ingressClassName: cilium }
+    expect: []
+  - name: an address where no ingress-nginx is in sight
+    setState: { IngressClass/nginx: null, Deployment/controller: null }
+    expect: []

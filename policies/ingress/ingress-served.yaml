@@ -15,7 +15,12 @@ spec:
     ownRoute: classes.ownRoute(object)
     ownClass: classes.ownClass(object)
     servingControllers: serving.controllersOf(object)
-    hasBeenServed: classes.hasBeenServed(object, oldObject, request)
+    isMeantForOneInSight: >-
+      nginx.serves(object) || controllers.inSight.exists(c, c.flags['ingress-class'] == ownClass)
+      || ownRoute.className != '' && !classes.isForeign(ownClass) && otherControllers.inSight.size() == 0
+    # ingress-nginx leaves its address on an Ingress that it no longer serves, so only another's address is proof.
+    mayBeLeftOver: ownClass != '' && controllers.inSight.size() > 0 && isMeantForOneInSight
+    hasBeenServed: classes.hasBeenServed(object, oldObject, request) && !mayBeLeftOver
     nginxTitle: nginx.title(object)
     reason: unserved.reason(ownRoute)
     alternatives: unserved.workingClasses(ownRoute)

@@ -45,7 +45,9 @@ cases:
           spec: { ingressClassName: nginx },
         },
       ]
-    expect: [service-hides-clients]
+    expect: []
+    breaks: [behind-source-nat]
   - name: no Ingress has one
     object: *entrance
     expect: []
+    breaks: []

@@ -11,12 +11,11 @@ spec:
   symptom: >-
     403 Forbidden for listed clients too, or for nobody; the controller logs "access forbidden by rule" with the address
     of a node
-  # prettier-ignore
-  imports:
-    [annotation-names, annotations, config, controllers, entrances, neighbours, nginx, prefixes, services, serving]
+  imports: [annotation-names, annotations, config, entrances, nginx, prefixes]
   rules:
     - name: behind-source-nat
       action: warn
+      replaces: [source-ranges/service-hides-clients]
       kinds: [Ingress]
       let:
         controller: nginx.controller(object)
@@ -42,20 +41,3 @@ spec:
         Run: kubectl -n ${controller.namespace} patch service ${entrance.name} -p
         '{"spec":{"externalTrafficPolicy":"Local"}}'. Behind a proxy, set use-proxy-protocol or use-forwarded-headers in
         the controller's ConfigMap instead.
-    - name: service-hides-clients
-      action: warn
-      kinds: [Service]
-      let:
-        service: services.summary(object)
-        exposed: controllers.inSight.filter(c, entrances.exposes(service, c))
-        blinded: >-
-          exposed.filter(c, config.dependsOnServiceForAddress(c) && !entrances.of(c).exists(s, s.keepsClientAddress))
-        affected: >-
-          cluster.seen('neighbours.sourceFiltered').findFirst(n, blinded.exists(c, serving.takesClass(c, n.route)))
-        ingress: affected.value()
-      when: services.isExposed(service) && !service.keepsClientAddress && blinded.size() > 0 && affected.hasValue()
-      field: object.spec.externalTrafficPolicy
-      message: >-
-        With externalTrafficPolicy Cluster the controller sees node addresses, not the clients', and Ingress
-        ${ingress.id} filters by address.
-      fix: 'Set "externalTrafficPolicy: Local", and send traffic only to nodes that run the controller.'

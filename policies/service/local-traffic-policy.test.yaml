@@ -39,3 +39,33 @@ cases:
   - name: no pods yet
     setState: { Deployment/web: null }
     expect: []
+---
+apiVersion: portcullis/v1
+kind: Test
+object:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: { name: web, namespace: shop }
+  spec:
+    selector: { matchLabels: { app: web } }
+    template:
+      metadata: { labels: { app: web } }
+      spec:
+        containers: [{ name: web, image: web, ports: [{ name: http, containerPort: 8080 }] }]
+stateFiles: [../pods/nodes.state.yaml]
+state:
+  - apiVersion: v1
+    kind: Service
+    metadata: { name: web-svc, namespace: shop }
+    spec: { selector: { app: web }, ports: [{ port: 80, targetPort: http }] }
+cases:
+  - name: a Local node port with one pod
+    setState: { Service/web-svc: { spec.type: NodePort, spec.externalTrafficPolicy: Local } }
+    expect: []
+    breaks: [{ rule: nodes-without-pod }]
+  - name: and with a pod on each node
+    setState: { Service/web-svc: { spec.type: NodePort, spec.externalTrafficPolicy: Local } }
+    set:
+      kind: DaemonSet
+    expect: []
+    breaks: []

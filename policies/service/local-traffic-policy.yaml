@@ -16,6 +16,7 @@ spec:
   rules:
     - name: nodes-without-pod
       action: warn
+      replaces: [workload-service/nodes-without-pod]
       let:
         workloadName: workloads.title(services.selectedWorkloads(object)[0])
         coveredNodes: coverage.value()

@@ -41,6 +41,12 @@ spec:
 
     - name: not-advertised
       action: warn
+      mirroredBy:
+        [
+          metallb-advertisement/pool-left-out,
+          metallb-advertisement/pool-not-advertised-yet,
+          metallb-advertisement/unknown-pool,
+        ]
       let:
         pool: candidates[0].metadata
         advertisement: metallb.advertisementFor(pool)

@@ -10,6 +10,7 @@ spec:
   rules:
     - name: blocks-clients
       action: warn
+      mirroredBy: [network-policy-clients/clients-blocked]
       for:
         controller: networkPolicies.isolatedControllers(object, 'Ingress')
       let:

@@ -26,7 +26,8 @@ cases:
           ingressClassName: nginx
           tls: [{ hosts: [shop.docs.io], secretName: shop-tls }]
           defaultBackend: { service: { name: web, port: { number: 80 } } }
-    expect: [{ rule: blocks-solver, fix: 'port: 8089' }]
+    expect: []
+    breaks: [{ rule: solver-blocked, fix: 'port: 8089' }]
   - name: the Ingress comes after those policies
     stateFiles: *acme
     object: *certified
@@ -55,3 +56,4 @@ cases:
     stateFiles: *acme
     state: [*certified]
     expect: []
+    breaks: []

@@ -8,23 +8,12 @@ spec:
   symptom: >-
     The Challenge stays pending, with "wrong status code '504', expected '200'" or "failed to perform self check GET
     request"
-  kinds: [NetworkPolicy]
+  kinds: [Ingress, Certificate]
   imports: [acme, blocked-paths, certificates, issuers, network-policies, network-policy-advice]
   rules:
-    - name: blocks-solver
-      action: warn
-      let:
-        path: blockedPaths.toAnySolver(object).value()
-        block: networkPolicyAdvice.describeBlock(path)
-        admittingPolicy: networkPolicyAdvice.policyAdmittingToSolver(path)
-      when: blockedPaths.toAnySolver(object).hasValue() && !blockedPaths.toBackend(object).hasValue()
-      field: object.spec.podSelector
-      message: This policy also isolates the pod that answers challenges for Ingress ${path.ingress}. ${block}
-      fix: 'Apply: ${admittingPolicy}'
-
     - name: solver-blocked
       action: warn
-      kinds: [Ingress, Certificate]
+      replaces: [network-policy-solver/blocks-solver]
       let:
         paths: >-
           acme.ingressSolvers(object)

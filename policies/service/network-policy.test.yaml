@@ -10,30 +10,37 @@ object:
 stateFiles: [../pods/nodes.state.yaml, web.state.yaml, network-policy.state.yaml]
 cases:
   - name: deny all
-    expect: [{ rule: blocks-backend, fix: 'kubernetes.io/metadata.name: edge' }]
+    expect: []
+    breaks: [{ rule: backend-blocked, fix: 'kubernetes.io/metadata.name: edge' }]
   - name: no Ingress leads there
     setState: { Ingress/shop: null }
     expect: []
+    breaks: []
   - name: other pods
     set:
       spec.podSelector: { matchLabels: { app: db } }
     expect: []
+    breaks: []
   - name: egress only
     set:
       spec.policyTypes: [Egress]
     expect: []
+    breaks: []
   - name: the controller's namespace
     set:
       spec.ingress: [{ from: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: edge } } }] }]
     expect: []
+    breaks: []
   - name: a label that the namespace lacks
     set:
       spec.ingress: [{ from: [{ namespaceSelector: { matchLabels: { name: edge } } }] }]
-    expect: [{ rule: blocks-backend, message: edge is not labelled name=edge }]
+    expect: []
+    breaks: [{ rule: backend-blocked, message: edge is not labelled name=edge }]
   - name: a pod selector alone means the policy's namespace
     set:
       spec.ingress: [{ from: [{ podSelector: { matchLabels: { app: controller } } }] }]
-    expect: [{ rule: blocks-backend, message: without a namespaceSelector }]
+    expect: []
+    breaks: [{ rule: backend-blocked, message: without a namespaceSelector }]
   - name: the Service's port instead of the pod's
     set:
       spec.ingress:
@@ -43,7 +50,8 @@ cases:
             ports: [{ port: 80 }],
           },
         ]
-    expect: [{ rule: blocks-backend, message: It is let in on 80 }]
+    expect: []
+    breaks: [{ rule: backend-blocked, message: It is let in on 80 }]
   - name: the port by name
     set:
       spec.ingress:
@@ -54,6 +62,7 @@ cases:
           },
         ]
     expect: []
+    breaks: []
   - name: a range of ports
     set:
       spec.ingress:
@@ -64,14 +73,17 @@ cases:
           },
         ]
     expect: []
+    breaks: []
   - name: the pods' addresses
     set:
       spec.ingress: [{ from: [{ ipBlock: { cidr: 10.0.0.0/8 } }] }]
     expect: []
+    breaks: []
   - name: the clients' addresses
     set:
       spec.ingress: [{ from: [{ ipBlock: { cidr: 203.0.113.0/24 } }] }]
-    expect: [blocks-backend]
+    expect: []
+    breaks: [backend-blocked]
   - name: another policy lets it in
     state:
       [
@@ -83,16 +95,19 @@ cases:
         },
       ]
     expect: []
+    breaks: []
   - name: no selector matches the host network
     setState: { Deployment/controller: { spec.template.spec.hostNetwork: true } }
     set:
       spec.ingress: [{ from: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: edge } } }] }]
-    expect: [{ rule: blocks-backend, fix: ipBlock }]
+    expect: []
+    breaks: [{ rule: backend-blocked, fix: ipBlock }]
   - name: but the nodes' addresses do
     setState: { Deployment/controller: { spec.template.spec.hostNetwork: true } }
     set:
       spec.ingress: [{ from: [{ ipBlock: { cidr: 192.0.2.0/24 } }] }]
     expect: []
+    breaks: []
   - name: an Ingress for isolated pods
     object:
       {

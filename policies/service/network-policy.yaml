@@ -6,27 +6,14 @@ spec:
   summary: NetworkPolicies must let the ingress-nginx controller reach the backends of Ingresses.
   description: >-
     A pod that any policy selects gets only what some policy allows. The policies of particular network plugins are not
-    read. A change to the controller's own labels is not judged, although it may take the controller out of what a
-    policy allows; a scan finds that.
+    read.
   symptom: '504 Gateway Time-out, "upstream timed out (110: Operation timed out) while connecting to upstream"'
   kinds: [NetworkPolicy]
   imports: [blocked-paths, certificates, network-policy-advice]
   rules:
-    - name: blocks-backend
-      action: warn
-      let:
-        firstBlocked: blockedPaths.toBackend(object)
-        path: firstBlocked.value()
-        block: networkPolicyAdvice.describeBlock(path) + networkPolicyAdvice.nearMiss(object, path)
-        admittingRule: networkPolicyAdvice.ruleAdmitting(path)
-      when: firstBlocked.hasValue()
-      field: object.spec.ingress
-      message: This policy isolates the backend of Ingress ${path.ingress}. ${block}
-      fix: >-
-        Add to ingress: ${admittingRule}
-
     - name: backend-blocked
       action: warn
+      replaces: [network-policy/blocks-backend]
       kinds: [Ingress]
       let:
         path: blockedPaths.ofIngress(object).value()

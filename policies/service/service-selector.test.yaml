@@ -126,3 +126,52 @@ cases:
     set:
       spec.selector.role: master
     expect: []
+---
+apiVersion: portcullis/v1
+kind: Test
+object:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: { name: web, namespace: shop }
+  spec:
+    selector: { matchLabels: { app: web } }
+    template:
+      metadata: { labels: { app: web } }
+      spec:
+        containers: [{ name: web, image: web, ports: [{ name: http, containerPort: 8080 }] }]
+stateFiles: [../pods/nodes.state.yaml]
+state:
+  - apiVersion: v1
+    kind: Service
+    metadata: { name: web-svc, namespace: shop }
+    spec: { selector: { app: web }, ports: [{ port: 80, targetPort: http }] }
+cases:
+  - name: they fit
+    expect: []
+    breaks: []
+  - name: other labels
+    setState: { Service/web-svc: { spec.selector.app: www } }
+    expect: []
+    breaks: [{ rule: wrong-labels, object: Service/web-svc, field: spec.selector }]
+  - name: which another workload has
+    setState: { Service/web-svc: { spec.selector.app: www } }
+    state:
+      [
+        {
+          apiVersion: apps/v1,
+          kind: Deployment,
+          metadata: { name: www, namespace: shop },
+          spec: { template: { metadata: { labels: { app: www } }, spec: { containers: [{ name: www }] } } },
+        },
+      ]
+    expect: []
+    breaks: []
+  - name: a new label leaves such a Service without pods
+    set: { metadata.name: front, spec.template.metadata.labels.app: front }
+    oldObject:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: front, namespace: shop }
+      spec: { template: { metadata: { labels: { app: web } }, spec: { containers: [{ name: web, image: web }] } } }
+    expect: []
+    breaks: [wrong-labels]

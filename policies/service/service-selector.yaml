@@ -43,6 +43,7 @@ spec:
   rules:
     - name: wrong-labels
       action: warn
+      replaces: [workload-service/not-selected]
       let:
         workloadName: workloads.title(meant.value())
         itsLabels: wording.describeLabels(meant.value().labels)

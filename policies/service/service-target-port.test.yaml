@@ -169,3 +169,39 @@ cases:
     setState: *gossiping
     set: { spec.ports: [{ name: http, port: 80, targetPort: http }, { name: peers, port: 7946, targetPort: peers }] }
     expect: [{ rule: unknown-name, fix: to 7946 }]
+---
+apiVersion: portcullis/v1
+kind: Test
+object:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: { name: web, namespace: shop }
+  spec:
+    selector: { matchLabels: { app: web } }
+    template:
+      metadata: { labels: { app: web } }
+      spec:
+        containers: [{ name: web, image: web, ports: [{ name: http, containerPort: 8080 }] }]
+stateFiles: [../pods/nodes.state.yaml]
+state:
+  - apiVersion: v1
+    kind: Service
+    metadata: { name: web-svc, namespace: shop }
+    spec: { selector: { app: web }, ports: [{ port: 80, targetPort: http }] }
+cases:
+  - name: they fit
+    expect: []
+    breaks: []
+  - name: a renamed port
+    set:
+      spec.template.spec.containers[0].ports[0].name: web
+    expect: []
+    breaks: [unknown-name]
+  - name: another number
+    setState: { Service/web-svc: { spec.ports: [{ port: 80 }] } }
+    expect: []
+    breaks: [undeclared-number]
+  - name: a Service of another name selects these pods, and wants another port
+    set: { metadata.name: front, 'spec.template.spec.containers[0].ports[0].name': web }
+    expect: []
+    breaks: [{ rule: unknown-name, fix: targetPort to 8080 }]

@@ -21,6 +21,7 @@ spec:
   rules:
     - name: unknown-name
       action: warn
+      replaces: [workload-service/missing-port]
       for:
         port: targetPorts.unknownNamePorts(selectedWorkloads, services.summary(object))
       let:
@@ -42,6 +43,7 @@ spec:
 
     - name: undeclared-number
       action: warn
+      replaces: [workload-service/missing-port]
       for:
         port: >-
           controller.hasValue() ? closedPorts

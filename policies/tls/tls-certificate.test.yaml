@@ -61,6 +61,7 @@ cases:
         kind: Ingress
         metadata: { name: home, namespace: docs }
         spec:
+          ingressClassName: nginx
           tls: [{ hosts: [docs.io], secretName: wiki-tls }]
           rules:
             [
@@ -72,10 +73,12 @@ cases:
                   },
               },
             ]
-    expect: [{ rule: secret-drops-host, message: docs/home uses it for docs.io }]
+    expect: []
+    breaks: [{ rule: host-not-covered, object: Ingress/home, message: not for docs.io }]
   - name: no Ingress uses it
     object: *secret
     expect: []
+    breaks: []
   - name: a Certificate that leaves out the host of an Ingress
     object: &certificate
       apiVersion: cert-manager.io/v1
@@ -90,9 +93,11 @@ cases:
           ingressClassName: nginx
           tls: [{ hosts: [blog.docs.io], secretName: blog-tls }]
           rules: [{ host: blog.docs.io, http: { paths: [{ path: /, pathType: Prefix }] } }]
-    expect: [{ rule: certificate-omits-host, fix: Add blog.docs.io }]
+    expect: []
+    breaks: [{ rule: host-not-covered, object: Ingress/blog }]
   - name: a Certificate that covers it
     object: *certificate
     state: *blog
     set: { spec.dnsNames: ['*.docs.io'] }
     expect: []
+    breaks: []

@@ -7,10 +7,11 @@ spec:
   symptom: >-
     Browsers get the "Kubernetes Ingress Controller Fake Certificate"; the controller logs "x509: certificate is valid
     for" and "does not contain a Common Name or Subject Alternative Name for server"
-  imports: [certificates, ingress, meta, neighbours, secrets, tls, wording]
+  imports: [certificates, ingress, secrets, tls, wording]
   rules:
     - name: host-not-covered
       action: warn
+      replaces: [tls-certificate/secret-drops-host, tls-certificate/certificate-omits-host]
       kinds: [Ingress]
       # cert-manager issues again when the hosts of its Ingress change.
       for:
@@ -37,28 +38,3 @@ spec:
       field: entry.secretName
       message: ${source.title} is for ${covered}, not for ${hosts}.${hint}
       fix: Use a certificate that names ${firstHost}, or correct the host.
-    - name: secret-drops-host
-      action: warn
-      kinds: [Secret]
-      let:
-        users: cluster.seen('neighbours.byTlsSecret', request.namespace + '/' + meta.name(object))
-        losses: tls.hostsLeftOut(object, meta.name(object), secrets.certifiedNames(object))
-        covered: wording.namesTitle(secrets.certifiedNames(object))
-        loss: losses[0]
-      when: >-
-        users.size() > 0 && secrets.chain(object).size() > 0 && secrets.misplacedLeaf(object) == '' && losses.size() > 0
-      field: "object.?stringData[?'tls.crt'].hasValue() ? object.stringData['tls.crt'] : object.data['tls.crt']"
-      message: This certificate is for ${covered}, but Ingress ${loss.ingress} uses it for ${loss.host}.
-      fix: Use a certificate that names ${loss.host}, or give that Ingress another Secret.
-    - name: certificate-omits-host
-      action: warn
-      kinds: [Certificate]
-      let:
-        secretName: object.?spec.secretName.orValue('')
-        losses: tls.hostsLeftOut(object, secretName, certificates.names(object))
-        covered: wording.namesTitle(certificates.names(object))
-        loss: losses[0]
-      when: certificates.names(object).size() > 0 && losses.size() > 0
-      field: object.spec.dnsNames
-      message: This Certificate is for ${covered}, but Ingress ${loss.ingress} uses its Secret for ${loss.host}.
-      fix: Add ${loss.host} to dnsNames, or give that Ingress another Secret.

@@ -13,6 +13,7 @@ spec:
   rules:
     - name: leaf-not-first
       action: warn
+      mirroredBy: [tls-chain-order/uses-misordered-secret]
       kinds: [Secret]
       let:
         first: secrets.chain(object)[0]

@@ -30,22 +30,21 @@ export interface Cause {
 export function blame(cause: Cause, gains: readonly Finding[], policies: PolicySet, now: number): Finding[] {
   if (gains.length === 0) return []
   const exemptions = policies.exemptions.filter(({ expires = Infinity }) => now < expires)
-  const told = cause.findings.filter(({ outcome }) => outcome !== 'noted')
+  const ruleOf = ({ policy, rule }: Finding): Rule[] =>
+    policies.policies.find(({ name }) => name === policy)?.rules.filter(({ name }) => name === rule) ?? []
+  const told = [...new Set(cause.findings.flatMap(ruleOf))]
   const isSilenced = (rule: Rule): boolean =>
     rule.isQuietAtChanges === true ||
-    [rule, ...(rule.mirroredBy ?? [])].some(
-      (one) =>
-        told.some(({ policy, rule: name }) => policy === one.policy && name === one.name) ||
-        exemptions.some((exemption) => exemption.covers(one, cause.request)),
-    )
+    told.some((other) => other === rule || isMirrorOf(other, rule) || isMirrorOf(rule, other)) ||
+    [rule, ...(rule.replaces ?? [])].some((one) => exemptions.some((exemption) => exemption.covers(one, cause.request)))
   const { path, identity } = cause.change
   const place = { ...identity, kind: identity.kind.kind, path, field: formatPath(path) }
-  return gains.flatMap((gain) => {
-    const rule = policies.policies
-      .find(({ name }) => name === gain.policy)
-      ?.rules.find(({ name }) => name === gain.rule)
-    return rule !== undefined && isSilenced(rule) ? [] : { ...place, ...retold(gain) }
-  })
+  return gains.filter((gain) => !ruleOf(gain).some(isSilenced)).map((gain) => ({ ...place, ...retold(gain) }))
+}
+
+/** A retired rule still runs where an author has a copy of it. */
+function isMirrorOf({ mirroredBy = [], replaces = [] }: Rule, other: Rule): boolean {
+  return [...mirroredBy, ...replaces].some(({ policy, name }) => policy === other.policy && name === other.name)
 }
 
 /** Whatever the rule does to the object itself, it only warns of the change. */

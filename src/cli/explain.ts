@@ -51,7 +51,7 @@ function explain(text: string, policies: readonly Policy[]): string | undefined 
   const named = policies.filter(isNamed)
   if (named.length > 0) return named.map(formatPolicy).join('\n\n')
   const isSuccessor = ({ rules }: Policy): boolean =>
-    rules.some(({ mirroredBy = [] }) => mirroredBy.some(({ policy }) => isNamed({ name: policy })))
+    rules.some(({ replaces = [] }) => replaces.some(({ policy }) => isNamed({ name: policy })))
   const successors = policies.filter(isSuccessor)
   if (successors.length > 0) return [ABOUT_RETIRED, ...successors.map(formatPolicy)].join('\n\n')
   if (isNamed({ name: FILE_CHECKS_POLICY })) return ABOUT_FILE_CHECKS

@@ -80,9 +80,11 @@ export interface Rule extends RuleName {
   readonly seesDeletedObject?: boolean
   /** Not run on what Kubernetes' controllers make from a workload or clean up, except to patch a Pod. */
   readonly sparesControllerMade: boolean
-  /** Rules, present or retired, that tell of the same fault at the neighbour that causes it. */
+  /** Rules that tell of the same fault at a neighbour. It is enough for one of two such rules to name the other. */
   readonly mirroredBy?: readonly RuleName[]
-  /** The operator has turned such a rule off, and so wants no word of this fault at a change. */
+  /** Retired rules that told of this fault at the change that causes it. A config may still name them. */
+  readonly replaces?: readonly RuleName[]
+  /** The operator has turned one of those off, and so wants no word of this fault at a change. */
   readonly isQuietAtChanges?: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
   readonly clusterKinds: () => readonly Kind[]

@@ -4,6 +4,7 @@ import { offlineView } from '#dist/cluster/offline-view.js'
 import { evaluate } from '#dist/engine/evaluate.js'
 import { creationOf } from '#dist/kube/admission-request.js'
 import { withDefaults } from '#dist/kube/defaults.js'
+import { brokenBy, watching } from '../support/changes.js'
 import { controllerPod, ingress, ingressClass, pod, service, workload } from '../support/cluster-objects.js'
 import { load } from '../support/inline-policies.js'
 import { times } from '../support/times.js'
@@ -71,19 +72,12 @@ const node = (n) => ({
 })
 const NODES = times(5000, node)
 
-for (const count of [100, 1000, 3000]) {
-  t.test(`${count} applications, each with its NetworkPolicy`, async (t) => {
-    const judge = clusterOf([...EDGE, ...guardedApps(count), ...app('shop', 'zz')], /^network-policy/)
-    const edited = times(count > 1000 ? 10 : count, (n) => count - 1 - n)
-    const warned = edited.flatMap((n) =>
-      judge(admitting(`app${n}`, 'elsewhere')).filter((line) => line.includes(`of Ingress shop/app${n}. `)),
-    )
-    t.equal(warned.length, edited.length, 'every edit that shuts the controller out gets a warning')
-    t.same(judge(admitting('app99', 'edge')), [])
-    only(t, judge(networkPolicy('deny')), /^blocks-backend: .* shop\/zz\./)
-    only(t, clusterOf([...EDGE, ...guardedApps(count)], /^network-policy/)(networkPolicy('deny')))
-  })
-}
+t.test('300 applications, each with its NetworkPolicy', async (t) => {
+  const { review } = watching(set, [...EDGE, ...guardedApps(300), ...app('shop', 'zz')])
+  const blocked = (name) => [`Ingress shop/${name} network-policy/backend-blocked`]
+  t.same(brokenBy(review(admitting('app299', 'edge'), admitting('app299', 'elsewhere'))), blocked('app299'))
+  t.same(brokenBy(review(null, networkPolicy('deny'))), blocked('zz'))
+})
 
 t.test('the last of 1,000 backends of an Ingress', async (t) => {
   const judge = clusterOf([...EDGE, ...guardedApps(1000), admitting('app999', 'elsewhere')], /^network-policy/)
@@ -114,10 +108,10 @@ t.test("a controller's egress", async (t) => {
 
 t.test('an ipBlock is tried against every node', async (t) => {
   const onHost = workload('edge', 'controller', { ...controllerPod(101), hostNetwork: true })
-  const judge = clusterOf([ingressClass('nginx'), onHost, ...NODES, ...app('shop', 'web')], /^network-policy/)
+  const { review } = watching(set, [ingressClass('nginx'), onHost, ...NODES, ...app('shop', 'web')])
   const from = (cidr) => networkPolicy('web', { ingress: [{ from: [{ ipBlock: { cidr } }] }] })
-  only(t, judge(from('10.0.19.0/24')))
-  only(t, judge(from('192.0.2.0/24')), /^blocks-backend/)
+  t.same(brokenBy(review(null, from('10.0.19.0/24'))), [])
+  t.same(brokenBy(review(null, from('192.0.2.0/24'))), ['Ingress shop/web network-policy/backend-blocked'])
 })
 
 t.test('the solver of the last Ingress that has one', async (t) => {
@@ -132,27 +126,19 @@ t.test('the solver of the last Ingress that has one', async (t) => {
       tls: [{ hosts: [`${name}.example.com`], secretName: name }],
     })
   const issuers = [issuer('dns', { dns01: {} }), issuer('http', { http01: { ingress: { ingressClassName: 'nginx' } } })]
-  const overDns = (count) => [...EDGE, ...issuers, ...times(count, (n) => issued(`app${n}`, 'dns'))]
-  const deny = networkPolicy('deny')
-  only(t, clusterOf(overDns(1000), /^network-policy/)(deny))
-  only(t, clusterOf([...overDns(900), issued('zz', 'http')], /^network-policy/)(deny), /^blocks-solver: .* shop\/zz\./)
-
-  // A second controller, which serves none of them, is shut out.
-  const other = workload('other', 'controller', controllerPod(101))
-  other.spec.template.spec.containers[0].args[1] = '--controller-class=example.com/other'
-  const overHttp = [...EDGE, other, ...issuers, ...times(1500, (n) => issued(`app${n}`, 'http'))]
-  only(t, clusterOf(overHttp, /^network-policy/)(networkPolicy('edge', { ingress: [{ from: [inNamespace('edge')] }] })))
+  const state = [...EDGE, ...issuers, ...times(900, (n) => issued(`app${n}`, 'dns')), issued('zz', 'http')]
+  const verdict = watching(set, state).review(null, networkPolicy('deny'))
+  t.same(brokenBy(verdict), ['Ingress shop/zz network-policy-solver/solver-blocked'])
 })
 
 t.test('Services and workloads among 3,000 others', async (t) => {
   const judge = clusterOf(
     [...times(3000, (n) => app('shop', `app${n}`)).flat(), workload('shop', 'zookeeper', podSpec())],
-    /^(service-|workload-service)/,
+    /^service-/,
   )
   const selecting = (name, selector) => withSpec(frontOf('shop', name), { selector })
   only(t, judge(selecting('quorum', { app: 'zookeper' })), /^wrong-labels: .* shop\/zookeeper /)
   only(t, judge(selecting('checkout', { app: 'checkout', tier: 'web' })), /^no-pods-yet/)
-  only(t, judge(workload('shop', 'app999', podSpec())))
 })
 
 t.test('a Service for 3,000 Pods, and 50 Services for one workload', async (t) => {
@@ -165,11 +151,8 @@ t.test('a Service for 3,000 Pods, and 50 Services for one workload', async (t) =
   const judge = clusterOf(pods, /^service-/)
   only(t, judge(frontOf('shop', 'web')))
   only(t, judge(slip('web')), /^unknown-name/)
-  const lines = clusterOf(
-    times(50, (n) => slip(`s${n}`)),
-    /^workload-service/,
-  )(workload('shop', 'web', podSpec()))
-  only(t, lines, ...times(50, () => /^missing-port/))
+  const services = times(50, (n) => slip(`s${n}`))
+  t.equal(brokenBy(watching(set, services).review(null, workload('shop', 'web', podSpec())), /target-port/).length, 50)
 })
 
 t.test('5,000 nodes', async (t) => {

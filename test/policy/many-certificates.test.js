@@ -1,5 +1,6 @@
 // The rules about cert-manager and the controller find one fault among many healthy neighbours, and no other.
 import t from 'tap'
+import { brokenBy, watching } from '../support/changes.js'
 import { controllerPod, ingress, ingressClass, service, workload } from '../support/cluster-objects.js'
 import { load, review } from '../support/inline-policies.js'
 import { times } from '../support/times.js'
@@ -49,22 +50,22 @@ function messagesOf(t, policy, object, state) {
   return findings.filter((one) => one.policy === policy).map(({ message }) => message)
 }
 
+const brokenByCreating = (object, state) => brokenBy(watching(bundled, state).review(null, object))
+
 function expectOne(t, policy, object, state, message) {
   t.match(messagesOf(t, policy, object, state), { length: 1, 0: message })
 }
 
 t.test("an Issuer's wildcard, when many namespaces have an Issuer of that name", async (t) => {
   const tenants = times(100, (n) => [issuer(`a${n}`), certificate(`a${n}`, 'tls', [`*.a${n}.io`], 'Issuer')]).flat()
-  t.same(messagesOf(t, 'issuer-in-use', issuer('shop'), tenants), [])
   const own = certificate('shop', 'tls', ['*.shop.io'], 'Issuer')
-  expectOne(t, 'issuer-in-use', issuer('shop'), [...tenants, own], 'Certificate shop/own needs the wildcard *.shop.io')
+  t.same(brokenByCreating(issuer('shop'), [...tenants, own]), ['Certificate shop/own acme-names/wildcard-needs-dns'])
 })
 
 t.test('the one user that waits for the other kind of issuer', async (t) => {
   const tenants = times(1000, (n) => [issuer(`a${n}`), certificate(`a${n}`, 'tls', ['a.io'], 'Issuer')]).flat()
-  t.same(messagesOf(t, 'issuer-in-use', issuer(), tenants), [])
   const waiting = certificate('shop', 'tls', ['shop.io'], 'Issuer')
-  expectOne(t, 'issuer-in-use', issuer(), [...tenants, waiting], 'shop/own waits for the Issuer acme')
+  t.same(brokenByCreating(issuer(), [...tenants, waiting]), ['Certificate shop/own issuer-exists/wrong-kind'])
 })
 
 t.test('a Service that bypasses the controller, among 2,000 of type NodePort', async (t) => {
@@ -115,8 +116,7 @@ t.test('the one issuer of 3,000 that an upgrade would break', async (t) => {
   const upgrade = workload('pki', 'cert-manager', { containers: [{ name: 'c', image }] })
   const others = times(3000, (n) => issuer(`a${n}`, [{ http01: { ingress: { class: 'traefik' } } }]))
   const state = [controller('edge', '1.12.1'), ingressClass('nginx'), ...others]
-  t.same(messagesOf(t, 'acme-upgrade', upgrade, state), [])
-  expectOne(t, 'acme-upgrade', upgrade, [...state, issuer('z')], 'refuses the dot')
+  t.same(brokenByCreating(upgrade, [...state, issuer('z')]), ['Issuer z/acme acme-challenge-path/exact-path-refused'])
 })
 
 t.test('a RoleBinding among 300 controllers whose accounts have one name', async (t) => {

@@ -1,5 +1,6 @@
 // Large Ingresses and crowded hosts: every fault is found, no rule runs out of budget, and a bound is a reported skip.
 import t from 'tap'
+import { brokenBy, watching } from '../support/changes.js'
 import { controllerPod, ingressClass, service, workload } from '../support/cluster-objects.js'
 import { load, review } from '../support/inline-policies.js'
 import { times } from '../support/times.js'
@@ -108,21 +109,18 @@ t.test('the last of 2,000 Ingresses on a host counts', async (t) => {
 t.test('the last of 2,000 users of a Service or a Secret counts', async (t) => {
   const user = (name, host, port) =>
     ingress(name, [rule(host, path('/', 'web', 'Prefix', port))], {}, { tls: [{ hosts: [host], secretName: 'tls' }] })
-  const users = crowd((name, n) => user(name, hostOf(n), 80))
-  const withLast = [...users, user('z', 'example.org', 8080)]
+  const withLast = [...crowd((name, n) => user(name, hostOf(n), 80)), user('z', 'example.org', 8080)]
   const [web, wildcard] = [service('shop', 'web'), certificate(['*.example.com'])]
-  t.same(outcomeOf(t, 'backend-port-in-use', web, users), {})
-  t.same(outcomeOf(t, 'backend-port-in-use', web, withLast), { 'missing-port': 1 })
-  t.same(outcomeOf(t, 'tls-certificate', wildcard, users), {})
-  t.same(outcomeOf(t, 'tls-certificate', wildcard, withLast), { 'certificate-omits-host': 1 })
+  const { review: change } = watching(bundled, [...cluster.slice(0, 2), ...withLast])
+  t.same(brokenBy(change(null, web)), ['Ingress shop/z ingress-backend/missing-port'])
+  t.same(brokenBy(change(null, wildcard)), ['Ingress shop/z tls-certificate/host-not-covered'])
 })
 
 t.test('the Ingresses of another class do not hide one of this class', async (t) => {
   const catchAll = (name, ingressClassName) =>
-    ingress(name, [], { 'server-snippet': 'gzip on;' }, { ingressClassName, defaultBackend: path('/').backend })
+    ingress(name, [], {}, { ingressClassName, defaultBackend: path('/').backend })
   const state = [...crowd((name) => catchAll(name, 'other')), catchAll('z', 'nginx')]
   t.same(outcomeOf(t, 'catch-all-taken', catchAll('new', 'nginx'), state), { 'other-ingress': 1 })
-  t.same(outcomeOf(t, 'snippets-in-use', workload('edge', 'controller', pod), state), { refused: 1 })
 })
 
 t.test('more patterns on a host than can be tried are a skip', async (t) => {

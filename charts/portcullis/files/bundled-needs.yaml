@@ -1,5 +1,5 @@
 # The webhook rules and read rights that the bundled policies need. Written by `npm run generate`.
-bundledDigest: sha256:e02bbbf52ab195eba31f57d42aa0f2de22fb611231ee790297795e0a3ab6d717
+bundledDigest: sha256:ad5557d8adbbe4563e9e307129aafaef3aa9b113fcd403abdeb9d3f488bc6831
 mutate:
   - apiGroups: ['']
     apiVersions: [v1]
@@ -67,7 +67,6 @@ names:
   - acme-solver-class
   - acme-solver-name
   - acme-traffic
-  - acme-upgrade
   - annotation-allowed
   - annotation-companion
   - annotation-hazard
@@ -80,7 +79,6 @@ names:
   - auth-url
   - azure-health-probe
   - backend-not-http
-  - backend-port-in-use
   - backend-protocol
   - basic-auth
   - canary
@@ -111,7 +109,6 @@ names:
   - ingress-served
   - issuer-credentials
   - issuer-exists
-  - issuer-in-use
   - issuer-secret
   - load-balancer
   - local-traffic-policy
@@ -130,7 +127,6 @@ names:
   - service-selector
   - service-target-port
   - snippet-syntax
-  - snippets-in-use
   - source-ranges
   - split-rule
   - ssl-passthrough
@@ -140,4 +136,3 @@ names:
   - tls-offload
   - tls-secret
   - webhook-service
-  - workload-service

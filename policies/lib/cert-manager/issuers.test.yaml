@@ -23,7 +23,3 @@ cases:
     expression: >-
       wantsBuiltIn(object)
     value: false
-  - name: only an Issuer's key has a namespace
-    expression: >-
-      ['Issuer', 'ClusterIssuer'].map(kind, userKey(kind, 'a', 'ca') == userKey(kind, 'b', 'ca'))
-    value: [false, true]

@@ -4,11 +4,8 @@ metadata:
   name: issuers
 spec:
   summary: Which issuer will answer an Ingress or a Certificate, and who uses an issuer.
-  imports: [cert-manager, certificates, lets-encrypt, meta]
-  # prettier-ignore
-  exports:
-    [inUse, isIssuer, named, namespacesByName, otherKindOf, refusedUsers, title, userKey, users, usersOfOtherKind,
-     wantedBy, wantedTitle, wantsBuiltIn, wildcardUsers]
+  imports: [cert-manager, certificates, meta]
+  exports: [inUse, isIssuer, named, namespacesByName, otherKindOf, title, wantedBy, wantedTitle, wantsBuiltIn]
 
   functions:
     # The issuer that an Ingress or a Certificate will ask, as {name, kind, group}: its own choice, or the default.
@@ -59,33 +56,6 @@ spec:
       args: [kind]
       return: "kind == 'Issuer' ? 'ClusterIssuer' : 'Issuer'"
 
-    # The key under which the users of an issuer are found. An Issuer serves only its own namespace.
-    userKey:
-      args: [kind, ns, name]
-      return: >-
-        kind + '/' + (kind == 'ClusterIssuer' ? '' : ns) + '/' + name
-
-    # The userKey of the issuer that an Ingress or a Certificate names, as a list of one or none.
-    ownUserKeys:
-      args: [object]
-      let:
-        ref: certificates.ownIssuerRef(object)
-      return: >-
-        ref.name != '' && ref.group == 'cert-manager.io' ? [userKey(ref.kind, meta.namespaceOf(object), ref.name)] : []
-
-    # What the indexes keep of an Ingress or a Certificate that names an issuer.
-    userSummary:
-      args: [object]
-      let:
-        wildcards: certificates.names(object).filter(name, name.startsWith('*.'))
-        refused: certificates.names(object).findFirst(name, letsEncrypt.objection(object, name) != '')
-      return:
-        title: object.kind + ' ' + meta.id(object)
-        namespace: meta.namespaceOf(object)
-        wildcards: wildcards
-        refusal: refused.optMap(name, name + ' (' + letsEncrypt.objection(object, name) + ')').orValue('')
-        labels: 'wildcards.size() > 0 ? meta.labels(object) : {}'
-
     # The Issuer or ClusterIssuer that a {name, kind, group} means in a namespace, as an optional.
     named:
       args: [ref, ns]
@@ -101,33 +71,3 @@ spec:
       kinds: [Issuer]
       keys: meta.name(object)
       value: meta.namespaceOf(object)
-
-    # The Ingresses and Certificates that name an issuer, by its userKey, as {title, namespace, wildcards, refusal,
-    # labels}.
-    users:
-      kinds: [Ingress, Certificate]
-      keys: ownUserKeys(object)
-      value: userSummary(object)
-
-    # The users of an issuer that need a wildcard, by its userKey.
-    wildcardUsers:
-      kinds: [Ingress, Certificate]
-      when: ownUserKeys(object).size() > 0 && userSummary(object).wildcards.size() > 0
-      keys: ownUserKeys(object)
-      value: userSummary(object)
-
-    # The users of an issuer that have a name which Let's Encrypt would refuse, by its userKey.
-    refusedUsers:
-      kinds: [Ingress, Certificate]
-      when: ownUserKeys(object).size() > 0 && userSummary(object).refusal != ''
-      keys: ownUserKeys(object)
-      value: userSummary(object)
-
-    # The Ingresses and Certificates that ask for an issuer's name but for the other kind, by that issuer's userKey.
-    usersOfOtherKind:
-      kinds: [Ingress, Certificate]
-      let:
-        ref: certificates.ownIssuerRef(object)
-      when: ownUserKeys(object).size() > 0 && ref.kind in ['Issuer', 'ClusterIssuer']
-      keys: userKey(otherKindOf(ref.kind), meta.namespaceOf(object), ref.name)
-      value: userSummary(object)

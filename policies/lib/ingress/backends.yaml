@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: The Services and ports that the paths of an Ingress lead to.
   imports: [classes, ingress, meta, other-controllers, services]
-  exports: [missingPorts, resolved]
+  exports: [resolved]
 
   functions:
     # The backends of an Ingress, each once, as {written, name, port, services, ports}. `services` has the Service if it
@@ -26,10 +26,3 @@ spec:
         port: port
         services: found
         ports: 'found.size() == 0 ? [] : otherControllers.portsRoutedTo(found[0], port, classes.ownRoute(object))'
-
-    # The ports at which a neighbour sends requests to a Service of its namespace, and that the Service lacks.
-    missingPorts:
-      args: [neighbour, service]
-      let:
-        used: neighbour.backends.filter(backend, backend.name == service.name).map(backend, backend.port)
-      return: used.filter(port, otherControllers.portsRoutedTo(service, port, neighbour.route).size() == 0)

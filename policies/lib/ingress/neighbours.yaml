@@ -4,12 +4,11 @@ metadata:
   name: neighbours
 spec:
   summary: The other Ingresses that share a host, a path, a Service or a Secret.
-  imports: [certificates, classes, ingress, meta, nginx, prefixes, serving]
+  imports: [certificates, classes, ingress, meta, nginx, serving]
   # prettier-ignore
   exports:
-    [all, byHost, byLocation, byNamespace, byPasswordSecret, byService, byTlsHost, byTlsSecret, catchAlls, comesFirst,
-     isOlderThan, issuedByNamespace, leadsAlike, openEndedByHost, pathsOn, plainByHost, regexByHost, sharesController,
-     sourceFiltered, usesBackend, withSnippets]
+    [all, byHost, byLocation, byNamespace, byService, byTlsHost, byTlsSecret, catchAlls, comesFirst, isOlderThan,
+     leadsAlike, openEndedByHost, pathsOn, plainByHost, regexByHost, sharesController, usesBackend]
 
   functions:
     # What the indexes of this module keep of an Ingress. They cannot know its controller's prefix, so each setting
@@ -71,16 +70,6 @@ spec:
         own: summary(object)
       return: >-
         own.canaryUnder.size() > 0 ? 'canary' : own.regexUnder.size() > 0 ? 'regex' : 'plain'
-
-    # The Secrets from which an Ingress reads an htpasswd file, as NAMESPACE/NAME.
-    passwordFiles:
-      args: [object]
-      let:
-        written: meta.annotations(object)
-        readUnder: >-
-          prefixesSetting(object, 'auth-secret', false).filter(prefix,
-            prefix + 'auth-type' in written && written[?prefix + 'auth-secret-type'].orValue('') != 'auth-map')
-      return: readUnder.map(prefix, meta.qualifiedName(meta.namespaceOf(object), written[prefix + 'auth-secret']))
 
     # Whether an object was created before a neighbour. In `scan` and on UPDATE, the one under review may be the older.
     isOlderThan:
@@ -173,19 +162,6 @@ spec:
           .map(entry, meta.namespaceOf(object) + '/' + entry.secretName)
       value: summary(object)
 
-    # The Ingresses that take an htpasswd file from a Secret, by its NAMESPACE/NAME.
-    byPasswordSecret:
-      kinds: [Ingress]
-      keys: passwordFiles(object)
-      value: summary(object)
-
-    # The Ingresses of a namespace that ask cert-manager for certificates.
-    issuedByNamespace:
-      kinds: [Ingress]
-      when: certificates.areAskedFor(object)
-      keys: meta.namespaceOf(object)
-      value: summary(object)
-
     # The Ingresses of a namespace, without cert-manager's solvers.
     byNamespace:
       kinds: [Ingress]
@@ -203,16 +179,4 @@ spec:
     catchAlls:
       kinds: [Ingress]
       when: ingress.isCatchAll(object)
-      value: summary(object)
-
-    # The Ingresses that filter requests by client address.
-    sourceFiltered:
-      kinds: [Ingress]
-      when: meta.annotationKeys(object).exists(key, prefixes.restrictsSources(object, key))
-      value: summary(object)
-
-    # The Ingresses with a snippet under ingress-nginx's standard prefix.
-    withSnippets:
-      kinds: [Ingress]
-      when: prefixes.standardNames(object).exists(name, name.endsWith('-snippet'))
       value: summary(object)

@@ -1,25 +1,29 @@
 apiVersion: portcullis/v1
 kind: Test
 object:
-  {
-    apiVersion: networking.k8s.io/v1,
-    kind: NetworkPolicy,
-    metadata: { name: deny, namespace: shop },
-    spec: { podSelector: {} },
-  }
+  apiVersion: networking.k8s.io/v1
+  kind: Ingress
+  metadata: { name: shop, namespace: shop }
+  spec: { ingressClassName: nginx, defaultBackend: { service: { name: web, port: { number: 80 } } } }
+state:
+  - apiVersion: networking.k8s.io/v1
+    kind: NetworkPolicy
+    metadata: { name: deny, namespace: shop }
+    spec: { podSelector: {} }
 stateFiles: [../../pods/nodes.state.yaml, ../../service/web.state.yaml, ../../service/network-policy.state.yaml]
 cases:
   - name: a path ends at the port of the pod
-    expression: toBackend(object).optMap(p, [p.ingress, p.port, p.policies])
-    value: [shop/shop, 8080, [deny]]
+    expression: ofIngress(object).optMap(p, [p.ingress, p.port, p.policies])
+    value: [shop, 8080, [deny]]
   - name: a closed port that no Ingress uses
-    set: { spec.ingress: [{ ports: [{ port: 8080 }] }] }
-    setState: { Service/web: { spec.ports: [{ port: 80, targetPort: http }, { name: metrics, port: 9090 }] } }
-    expression: toBackend(object)
+    setState:
+      NetworkPolicy/deny: { spec.ingress: [{ ports: [{ port: 8080 }] }] }
+      Service/web: { spec.ports: [{ port: 80, targetPort: http }, { name: metrics, port: 9090 }] }
+    expression: ofIngress(object)
     value: null
   - name: a stopped controller sends nothing
     setState: { Deployment/controller: { spec.replicas: 0 } }
-    expression: toBackend(object)
+    expression: ofIngress(object)
     value: null
   - name: a search that is cut short is unknown
     expression: noneAmong([1, 2, 3], 2, 'numbers')

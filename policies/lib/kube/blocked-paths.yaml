@@ -4,11 +4,9 @@ metadata:
   name: blocked-paths
 spec:
   summary: Where NetworkPolicies keep a controller from the backend of an Ingress, or from the solver of a challenge.
-  # prettier-ignore
   imports:
-    [challenges, classes, controllers, ingress, meta, neighbours, network-policies, nodes, selectors, services,
-     serving, target-ports, workloads]
-  exports: [fromController, ofIngress, solverPodLabels, toAnySolver, toBackend, toSolvers]
+    [classes, ingress, meta, neighbours, network-policies, nodes, selectors, services, serving, target-ports, workloads]
+  exports: [fromController, ofIngress, solverPodLabels, toSolvers]
 
   data:
     # The labels that cert-manager gives to the pod that answers an HTTP-01 challenge.
@@ -34,15 +32,6 @@ spec:
         size(networkPolicies.inNamespace(object, ns)) == 0 ? optional.none()
         : blocked.first().optMap(connection, pathOf(meta.name(object), connection))
 
-    # The first path to a backend that is blocked where a NetworkPolicy isolates the backend, if any is.
-    toBackend:
-      args: [object]
-      let:
-        ns: meta.namespaceOf(object)
-        pods: podsIsolatedBy(dyn(object), cluster.seen('workloads.byNamespace', ns), 'Ingress')
-      return: >-
-        size(cluster.find('neighbours.byNamespace', ns)) == 0 ? optional.none() : firstTo(object, 'Ingress', ns, pods)
-
     # The first path to a backend that is blocked where a NetworkPolicy isolates the controller, if any is. In a cluster
     # too large to search, it is unknown unless the first few namespaces have one.
     fromController:
@@ -66,21 +55,6 @@ spec:
         pods: solvers.map(solver, solverPod(route.namespace, labelsAddedBy(solver)))
       return: blockedToSolvers(object, senders(route), pods).map(connection, pathOf(ingressName, connection))
 
-    # The first path to a solver's pod that is blocked where a NetworkPolicy isolates that pod, if any is.
-    toAnySolver:
-      args: [object]
-      let:
-        ns: meta.namespaceOf(object)
-        issued: cluster.find('neighbours.issuedByNamespace', ns)
-        # Most policies select no pod that any issuer could start, which spares a look at each Ingress.
-        labelSets: "[{}] + (cluster.seen('solverLabels', '') + cluster.seen('solverLabels', ns)).flatten()"
-        isolated: podsIsolatedBy(dyn(object), labelSets.map(added, solverPod(ns, added)), 'Ingress')
-        isHarmless: size(issued) == 0 || size(blockedToSolvers(object, controllers.inSight, isolated)) == 0
-        found: firstOf(issued, 1500).findFirst(n, solverPathOf(object, n).hasValue())
-      return: >-
-        isHarmless ? optional.none()
-        : found.optFlatMap(n, solverPathOf(object, n)).or(noneAmong(issued, 1500, 'Ingresses with certificates'))
-
     pathOf:
       args: [ingressName, connection]
       return:
@@ -103,28 +77,26 @@ spec:
         port: service.optFlatMap(s, services.portsNamed(s, ingress.backendPort(backend)).first())
       return: "port.optMap(p, {'selector': workloads.templateLabelsIn(service.value().selector), 'ports': [p]})"
 
-    # The first blocked path to some pods of a namespace. It starts from the Services that select them, so that a policy
-    # for one application costs the same among thousands. Ingresses are taken by route, of which a namespace has few.
-    firstTo:
-      args: [object, direction, ns, pods]
+    # The first path to the pods of a namespace that a controller may not send on. Ingresses are taken by route, of which
+    # a namespace has few.
+    egressTo:
+      args: [object, ns]
       let:
+        pods: cluster.seen('workloads.byNamespace', ns)
         selecting: selectingAny(cluster.find('selectors.servicesByNamespace', ns, ns), pods.map(pod, pod.labels))
         fronts: >-
           atMost(selecting, 4000, 'Services for these pods')
             .map(s, {'service': s, 'routes': cluster.seen('neighbours.byService', s.id).map(n, n.route)})
         routes: fronts.map(front, front.routes).flatten().distinct()
-        paths: >-
-          routes.map(route, firstOnRoute(object, direction, route, fronts.map(f, route in f.routes, f.service), pods))
+        paths: routes.map(route, firstOnRoute(object, route, fronts.map(f, route in f.routes, f.service), pods))
       return: 'size(pods) == 0 ? optional.none() : paths.unwrapOpt().sortBy(path, path.ingress).first()'
 
     firstOnRoute:
-      args: [object, direction, route, fronts, pods]
+      args: [object, route, fronts, pods]
       let:
-        clients: >-
-          direction == 'Ingress' ? senders(route)
-          : senders(route).filter(c, c in networkPolicies.isolatedControllers(object, 'Egress'))
+        clients: senders(route).filter(c, c in networkPolicies.isolatedControllers(object, 'Egress'))
         # Most of these lead to ports that no Ingress uses, such as those for metrics.
-        blocked: networkPolicies.blockedTo(object, direction, clients, fronts, pods)
+        blocked: networkPolicies.blockedTo(object, 'Egress', clients, fronts, pods)
         found: firstOf(blocked, 6000).findFirst(connection, userOf(connection, route).hasValue())
       return: >-
         found.optMap(connection, pathOf(userOf(connection, route).value().id, connection))
@@ -138,10 +110,6 @@ spec:
     firstInto:
       args: [object, namespaces]
       return: namespaces.findFirst(ns, egressTo(object, ns).hasValue()).optFlatMap(ns, egressTo(object, ns))
-
-    egressTo:
-      args: [object, ns]
-      return: firstTo(object, 'Egress', ns, cluster.seen('workloads.byNamespace', ns))
 
     namespacesOf:
       args: [ingresses]
@@ -182,21 +150,3 @@ spec:
       let:
         fronts: "pods.map(pod, {'selector': pod.labels, 'ports': [{'port': 8089}]})"
       return: networkPolicies.blockedTo(object, 'Ingress', clients, fronts, pods)
-
-    solverPathOf:
-      args: [object, neighbour]
-      let:
-        solvers: challenges.httpSolversOf(neighbour)
-      return: >-
-        size(solvers) == 0 ? optional.none()
-        : toSolvers(object, neighbour.id, neighbour.route, solvers).findFirst(path, meta.name(object) in path.policies)
-
-  indexes:
-    # The labels that the solvers of an issuer add to their pods, by its namespace; '' for a ClusterIssuer.
-    solverLabels:
-      kinds: [Issuer, ClusterIssuer]
-      let:
-        added: object.?spec.acme.solvers.orValue([]).map(solver, labelsAddedBy(solver)).filter(set, size(set) > 0)
-      when: size(added) > 0
-      keys: "object.kind == 'Issuer' ? meta.namespaceOf(object) : ''"
-      value: added

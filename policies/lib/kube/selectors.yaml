@@ -5,10 +5,8 @@ metadata:
 spec:
   summary: Which Services select a workload, and which workload a Service that selects nothing was meant for.
   imports: [meta, services, workloads]
-  # prettier-ignore
   exports:
-    [hasOwnService, isLabelledLater, labelsItself, nameStem, nearlySelects, servicesByNamespace, servicesByStem,
-     servicesSelecting]
+    [hasOwnService, isLabelledLater, labelsItself, nameStem, nearlySelects, servicesByNamespace, servicesSelecting]
 
   data:
     # Ends of a name that only tell the object's kind.
@@ -74,13 +72,6 @@ spec:
       return: workloads.templateLabelsIn(services.selector(object))
 
   indexes:
-    # The names of the Services that someone wrote for pods, by NAMESPACE/ and the nameStem of their name.
-    servicesByStem:
-      kinds: [Service]
-      when: size(templateSelector(object)) > 0 && !services.madeByOperator(object)
-      keys: meta.namespaceOf(object) + '/' + nameStem(meta.name(object))
-      value: meta.name(object)
-
     # The Services of a namespace that select pods, as {id, name, selector, ports, madeByOperator}. The selector has
     # only the labels that a template can have.
     servicesByNamespace:

@@ -179,7 +179,8 @@ function compileRule(
     sparesTerminating: true,
     seesDeletedObject: true,
     sparesControllerMade: controllerMade === 'spare',
-    mirroredBy: (spec.mirroredBy ?? []).map(parseRuleName),
+    mirroredBy: spec.mirroredBy?.map(parseRuleName),
+    replaces: spec.replaces?.map(parseRuleName),
     clusterKinds: () => allUses().clusterKinds(),
     resourceRules: () => [
       ...kinds.map((kind) => resourceRuleFor(kind, operations)),

@@ -52,9 +52,9 @@ export class Config {
   retiredDenialNotices(policies: readonly Policy[]): Notice[] {
     const rules = policies.flatMap((policy) => policy.rules)
     const retired = rules
-      .flatMap(({ mirroredBy = [] }) => mirroredBy)
-      .filter((mirror) => !rules.some(({ policy, name }) => policy === mirror.policy && name === mirror.name))
-    const denying = new Set(retired.filter((mirror) => this.treatmentOf(mirror) === 'deny').map(({ policy }) => policy))
+      .flatMap(({ replaces = [] }) => replaces)
+      .filter((old) => !rules.some(({ policy, name }) => policy === old.policy && name === old.name))
+    const denying = new Set(retired.filter((old) => this.treatmentOf(old) === 'deny').map(({ policy }) => policy))
     return [...denying].map((policy) => ({
       message: 'This "deny" reaches a retired rule. The change that it judged now draws a warning, and is not denied.',
       position: this.site.at('policies', policy).position,
@@ -73,7 +73,7 @@ export class Config {
     const mode = this.flagMode === 'dry-run' ? 'dry-run' : (settings.mode ?? this.mode)
     // An operator who turns a rule down to a warning wants no denial from it, not even when it breaks.
     const onError = (action === 'warn' || action === 'note') && rule.onError === 'deny' ? 'warn' : rule.onError
-    const isQuietAtChanges = rule.mirroredBy?.some((mirror) => ['off', 'note'].includes(this.treatmentOf(mirror) ?? ''))
+    const isQuietAtChanges = rule.replaces?.some((old) => ['off', 'note'].includes(this.treatmentOf(old) ?? ''))
     return [{ ...rule, mode, action: action ?? rule.action, onError, isQuietAtChanges }]
   }
 

@@ -51,6 +51,8 @@ const onPolicyOrRule = {
   controllerMade: z.enum(['spare', 'judge']).optional().describe("For what Kubernetes' controllers make or clean up."),
 }
 
+const ruleNames = z.array(z.string().regex(/^[a-z0-9.-]+\/[a-z0-9.-]+$/, 'must be POLICY/RULE'))
+
 const rule = z.strictObject({
   name,
   action: z.enum(['deny', 'warn', 'note', 'mutate']),
@@ -60,10 +62,10 @@ const rule = z.strictObject({
   append: anyValue.optional().describe('An element that belongs in the list at the field.'),
   message: z.string().min(1).describe('What is wrong, and why. ${expression} is replaced.'),
   fix: z.string().optional().describe('What to do about it.'),
-  mirroredBy: z
-    .array(z.string().regex(/^[a-z0-9.-]+\/[a-z0-9.-]+$/, 'must be POLICY/RULE'))
+  mirroredBy: ruleNames
     .optional()
-    .describe('Rules, present or retired, that tell of the same fault at the neighbour that causes it.'),
+    .describe('Rules that tell of the same fault at a neighbour, so that it is said once.'),
+  replaces: ruleNames.optional().describe('Retired rules that told of this fault at the change that causes it.'),
 })
 
 export const policyFormat = z.strictObject({
