@@ -17,7 +17,8 @@ spec:
     isUpstream: readers.all(c, c.family == 'upstream')
     # The controller takes most keys in any case.
     unreadKeys: >-
-      object.data.filter(key, !(key.lowerAscii() in table && readers.exists(c, settingNames.isReadBy(c, key.lowerAscii()))))
+      object.data.filter(key,
+        !(key.lowerAscii() in table && readers.exists(c, settingNames.isReadBy(c, key.lowerAscii()))))
     # A key that is empty or switched off asks for nothing.
     askingKeys: >-
       unreadKeys.filter(key, object.data[key] != '' && annotationRepairs.switchWords[?object.data[key]].orValue(true))
@@ -33,8 +34,8 @@ spec:
         isAnnotation: key in annotationNames.knownAnnotations
         advice: >-
           meant.hasValue() ? 'Use the key ' + meant.value() + ' instead.'
-          : isAnnotation ? 'Remove the key, and give each Ingress the annotation nginx.ingress.kubernetes.io/' + key + '.'
-          : 'Remove the key. A directive of nginx that has no key belongs in http-snippet.'
+          : isAnnotation ? 'Remove the key, and annotate each Ingress with nginx.ingress.kubernetes.io/' + key + '.'
+          : 'Remove the key.'
         twin: meant.optFlatMap(m, object.data[?m])
         standsBesideTwin: twin.hasValue() && (key in settingNames.settingSynonyms || twin.value() == object.data[key])
         # A file, or an entry that stream-services judges.
@@ -44,6 +45,7 @@ spec:
       field: object.data[key]
       message: >-
         ${key} is ${isAnnotation ? 'an annotation, not a' : 'no'} key of the ConfigMap, so ${title} ignores it.${hint}
+      doubt: "${isUpstream ? '' : 'That holds unless this build adds the key.'}"
       fix: ${advice}
 
     - name: removed

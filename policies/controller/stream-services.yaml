@@ -20,7 +20,7 @@ spec:
     id: entry.namespace + '/' + entry.name
     isPort: key.matches('^[0-9]{1,9}$')
     isReserved: isPort && readers.all(c, streams.reserves(c, int(key)))
-    isTaken: isPort && !isReserved && entry.isWellFormed
+    isUsable: isPort && !isReserved && entry.isWellFormed
     isWatched: readers.exists(c, c.flags['watch-namespace'] in ['', entry.namespace])
     service: services.named(entry.namespace, entry.name)
     # A ConfigMap may hold the controller's settings too.
@@ -53,7 +53,8 @@ spec:
         advice: "streams.entryOf(mended).isWellFormed ? mended : 'NAMESPACE/SERVICE:PORT'"
       when: isPort && !isReserved && !entry.isWellFormed && written != ''
       field: object.data[key]
-      message: Port ${key} leads to ${strings.quote(written)}, which is not NAMESPACE/SERVICE:PORT, so ${title} skips it.
+      message: >-
+        Port ${key} leads to ${strings.quote(written)}, which is not NAMESPACE/SERVICE:PORT, so ${title} skips it.
       symptom: Connection refused, with "Invalid Service reference" or "invalid format (namespace/name)" in the log
       fix: Set it to "${advice}".
 
@@ -61,7 +62,7 @@ spec:
       action: warn
       let:
         watched: readers[0].flags['watch-namespace']
-      when: isTaken && !isWatched && watched.matches('^[a-z0-9-]+$')
+      when: isUsable && !isWatched && watched.matches('^[a-z0-9-]+$')
       field: object.data[key]
       message: Port ${key} leads to the Service ${id}, but ${title} sees only namespace ${watched}.
       symptom: Connection refused, "Error getting Service"
@@ -71,7 +72,7 @@ spec:
       action: warn
       let:
         hint: services.hint(entry.namespace, entry.name)
-      when: isTaken && isWatched && !service.hasValue()
+      when: isUsable && isWatched && !service.hasValue()
       field: object.data[key]
       message: Port ${key} leads to the Service ${id}, which does not exist, so the port stays closed.${hint}
       symptom: Connection refused, "Error getting Service"
@@ -87,7 +88,7 @@ spec:
         advice: >-
           meant.optMap(p, 'Set it to "' + written.replace(':' + entry.port, ':' + string(p.port), 1) + '".')
             .orValue('Give the Service a port with protocol ' + protocol + '.')
-      when: isTaken && isWatched && service.hasValue() && !isOffered
+      when: isUsable && isWatched && service.hasValue() && !isOffered
       field: object.data[key]
       message: >-
         Port ${key} leads to ${protocol} port ${entry.port} of the Service ${id}, whose ports are

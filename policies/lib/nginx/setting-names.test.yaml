@@ -13,6 +13,10 @@ cases:
     expression: >-
       ['use_gzip', 'worker-connections', 'hsts-maxage', 'proxy-ssl-protocols'].map(name, meant(name).orValue(''))
     value: [use-gzip, max-worker-connections, hsts-max-age, '']
+  - name: a key about something else is no slip
+    expression: >-
+      ['use-http3', 'disable-ipv4', 'upstream-fail-timeout'].exists(name, meant(name).hasValue())
+    value: false
   - name: successors
     expression: >-
       ['zipkin-collector-host', 'plugins'].map(name, successorOf(name).orValue(''))

@@ -269,7 +269,6 @@ spec:
       log-format: log-format-upstream
       proxy-buffers: proxy-buffers-number
       proxy-protocol: use-proxy-protocol
-      real-ip-header: forwarded-for-header
       set-real-ip-from: proxy-real-ip-cidr
       underscores-in-headers: enable-underscores-in-headers
       worker-connections: max-worker-connections
@@ -328,10 +327,14 @@ spec:
       args: [name]
       let:
         dashed: name.replace('nginx.ingress.kubernetes.io.', '').replace('_', '-')
+        # Keys share long words, so a slip keeps about the same length, and use-http3 is none for use-http2.
+        slip: >-
+          nearest(dashed, presentNames.filter(other, math.abs(size(other) - size(dashed)) <= 2
+            && other.find('[0-9]+') == dashed.find('[0-9]+')))
       return: >-
         dashed in presentNames ? optional.of(dashed)
         : dashed in settingSynonyms || dashed in annotationNames.knownAnnotations ? settingSynonyms[?dashed]
-        : nearest(dashed, presentNames)
+        : slip
 
     # The key that took the place of a removed one, as an optional.
     successorOf:
