@@ -6,7 +6,7 @@ spec:
   summary: ingress-nginx silently ignores a key of its ConfigMap that its release does not know.
   description: >-
     A key is reported only if none of the controllers that read the ConfigMap knows it. A vendor's build may have keys
-    of its own, so there only a likely slip is reported.
+    of its own, so there only a likely slip or an annotation's name is reported.
   symptom: The setting has no effect, and nothing is logged
   kinds: [ConfigMap]
   imports: [annotation-names, annotation-repairs, controllers, setting-names, streams]
@@ -32,6 +32,7 @@ spec:
         meant: settingNames.meant(key.lowerAscii())
         hint: meant.optMap(m, ' Did you mean "' + m + '"?').orValue('')
         isAnnotation: key in annotationNames.knownAnnotations
+        remark: "isAnnotation ? ' That is the name of an annotation.' : ''"
         advice: >-
           meant.hasValue() ? 'Use the key ' + meant.value() + ' instead.'
           : isAnnotation ? 'Remove the key, and annotate each Ingress with nginx.ingress.kubernetes.io/' + key + '.'
@@ -43,8 +44,7 @@ spec:
       when: >-
         !isNoSetting && !standsBesideTwin && (meant.hasValue() || key in askingKeys && (isUpstream || isAnnotation))
       field: object.data[key]
-      message: >-
-        ${key} is ${isAnnotation ? 'an annotation, not a' : 'no'} key of the ConfigMap, so ${title} ignores it.${hint}
+      message: The ConfigMap takes no key ${key}, so ${title} ignores it.${remark}${hint}
       doubt: "${isUpstream ? '' : 'That holds unless this build adds the key.'}"
       fix: ${advice}
 

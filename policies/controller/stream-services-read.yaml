@@ -25,7 +25,8 @@ spec:
           : 'Add --' + flag + '=' + meta.id(object) + " to the controller's arguments."
         # Helm applies the ConfigMap before the controller.
         flagMayFollow: request.origin == 'admission' && request.operation == 'CREATE' && streams.isFromChart(object)
-        mayBeHAProxys: meta.id(object).contains('haproxy') || otherControllers.inSight.exists(word, word.contains('haproxy'))
+        mayBeHAProxys: >-
+          meta.id(object).contains('haproxy') || otherControllers.inSight.exists(word, word.contains('haproxy'))
       when: size(streams.protocolsOf(object)) == 0 && !flagMayFollow && size(candidates) > 0 && !mayBeHAProxys
       field: object.data
       message: 'No controller opens the ports of this ConfigMap: ${title} ${cause}.'

@@ -30,10 +30,11 @@ spec:
     - name: invalid-port
       action: warn
       let:
-        outcome: "isPort ? 'nginx refuses it, so no Ingress of ' + title + ' gets updates' : title + ' skips the entry'"
+        outcome: >-
+          isPort ? 'nginx refuses it, so no Ingress of ' + title + ' gets updates.' : 'The controller skips the entry.'
       when: 'isPort ? int(key) < 1 || int(key) > 65535 : !holdsSettings'
       field: object.data[key]
-      message: The key ${key} is no port from 1 to 65535, and ${outcome}.
+      message: The key ${key} is no port from 1 to 65535. ${outcome}
       symptom: Connection refused, "is not a valid ${protocol} port number"
       fix: 'Use the port to listen on as the key, as in "5432": shop/db:5432.'
 

@@ -59,7 +59,8 @@ spec:
         wants: one of debug, info, notice, warn, error, crit, alert, emerg
         logged: invalid log level
       nextUpstream:
-        accepted: '(?i)^((off|error|timeout|invalid_header|non_idempotent|updating|http_(403|404|429|50[0234]))(\s+|$))+$'
+        accepted: >-
+          (?i)^((off|error|timeout|invalid_header|non_idempotent|updating|http_(403|404|429|50[0234]))(\s+|$))+$
         wants: conditions separated by spaces, such as "error timeout http_502"
         like: proxy-next-upstream
       onOff: { accepted: '(?i)^(on|off)$', wants: on or off, like: proxy-buffering }
