@@ -1,5 +1,5 @@
 # The webhook rules and read rights that the bundled policies need. Written by `npm run generate`.
-bundledDigest: sha256:ad5557d8adbbe4563e9e307129aafaef3aa9b113fcd403abdeb9d3f488bc6831
+bundledDigest: sha256:e7795ad546aa4ca23b86883786669a3d5019a17251275013aee12d4060c23db4
 mutate:
   - apiGroups: ['']
     apiVersions: [v1]
@@ -12,7 +12,7 @@ mutate:
 validate:
   - apiGroups: ['']
     apiVersions: [v1]
-    resources: [pods, replicationcontrollers, secrets, services]
+    resources: [configmaps, pods, replicationcontrollers, secrets, services]
     operations: [CREATE, UPDATE]
   - apiGroups: [apps]
     apiVersions: [v1]
@@ -126,10 +126,15 @@ names:
   - rewrite-target
   - service-selector
   - service-target-port
+  - setting-buffers
+  - setting-name
+  - setting-value
   - snippet-syntax
   - source-ranges
   - split-rule
   - ssl-passthrough
+  - stream-services
+  - stream-services-read
   - tls-certificate
   - tls-chain-order
   - tls-host
