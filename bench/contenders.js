@@ -26,7 +26,8 @@ export async function startPortcullis(scope, kubeconfig, nodeArgs) {
   server.logReader.close()
   server.process.stdout.resume()
   const isSynced = async () =>
-    (await server.get('/metrics')).body.match(/^portcullis_cluster_kind_synced.* 0$/m) === null
+    (await server.get('/metrics')).body.match(/^portcullis_(cluster_kind_synced.* 0$|dependents_backlog [1-9])/m) ===
+    null
   await eventually('the view is complete', isSynced, { timeoutMs: 300_000 })
   return Object.assign(server, { pid: server.process.pid })
 }

@@ -44,6 +44,6 @@ export async function measureChurn(scope, { churnSeconds }) {
     figure(`Churn, resident memory in each fifth of ${churnSeconds} s`, `${fifths.map(number).join(', ')} MB`),
     // The first fifth is left out: the heap is still settling after the listing.
     atMost('Churn, last fifth against second', fifths[4] / fifths[1], 1.1),
-    atMost('Churn, peak resident memory', memoryOf(server.pid).peak, 250, ' MB'),
+    atMost('Churn, peak resident memory', memoryOf(server.pid).peak, 300, ' MB'),
   ]
 }

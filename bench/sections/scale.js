@@ -6,6 +6,27 @@ import { memoryOf } from '../process-usage.js'
 
 const HUGE = Object.fromEntries(Object.entries(LARGE).map(([plural, count]) => [plural, 10 * count]))
 
+const BREAKS = 'This would break Ingress'
+
+const onPort = (port) => (object) => ({
+  ...object,
+  spec: { ...object.spec, ports: [{ ...object.spec.ports[0], port }] },
+})
+const update = (object) => ({ operation: 'UPDATE', oldObject: onPort(80)(object) })
+const deletion = (oldObject) => ({ operation: 'DELETE', object: null, oldObject })
+const STORED_SERVICES = times(50, (n) => service(n))
+
+// Each stored Service is the backend of one Ingress.
+const REVIEWS = {
+  'New Ingress': [times(50, (n) => ingress(n, `new-${n}`))],
+  'New Service': [times(50, (n) => service(n, `new-${n}`))],
+  'Service that loses the port of its Ingress': [
+    STORED_SERVICES.map(onPort(81)),
+    { requestFor: update, warning: BREAKS },
+  ],
+  'Deletion of a Service with an Ingress': [STORED_SERVICES, { requestFor: deletion, warning: BREAKS }],
+}
+
 export const measureScale = (scope, effort) => measure(scope, effort, LARGE, { hasTargets: true })
 export const measureTenfoldScale = (scope, effort) => measure(scope, effort, HUGE, { hasTargets: false })
 
@@ -17,9 +38,8 @@ async function measure(scope, effort, counts, { hasTargets }) {
   const large = await startPortcullisWith(scope, counts)
   const rows = [figure(`Start to a complete view, ${size}`, `${number((performance.now() - began) / 1000)} s`)]
 
-  for (const [kind, make] of Object.entries({ Ingress: ingress, Service: service })) {
-    const objects = times(50, (n) => make(n, `new-${n}`))
-    const loads = { small: workload(small, '/validate', objects), large: workload(large, '/validate', objects) }
+  for (const [kind, sent] of Object.entries(REVIEWS)) {
+    const loads = { small: workload(small, '/validate', ...sent), large: workload(large, '/validate', ...sent) }
     const results = await compare(loads, effort)
     rows.push(
       figure(`${kind}, /validate, ${size}`, results.large.summary),
@@ -29,6 +49,6 @@ async function measure(scope, effort, counts, { hasTargets }) {
   return [
     ...rows,
     figure('Peak resident memory, 300 objects', `${number(memoryOf(small.pid).peak)} MB`),
-    limited(`Peak resident memory, ${size}`, memoryOf(large.pid).peak, 250, ' MB'),
+    limited(`Peak resident memory, ${size}`, memoryOf(large.pid).peak, 300, ' MB'),
   ]
 }

@@ -306,7 +306,10 @@ spec:
       args: [object, flag]
       let:
         id: meta.id(object)
-      return: controllers.inSight.filter(c, c.flags[flag] == id && c.flags['kubeconfig'] == '')
+        # Asking would make every ConfigMap of dashboards or certificates a dependent of the controllers.
+        holdsOnlyFiles: object.?data.orValue({}).all(key, key.contains('.') && !key.contains('ingress.kubernetes.io'))
+      return: >-
+        holdsOnlyFiles ? [] : controllers.inSight.filter(c, c.flags[flag] == id && c.flags['kubeconfig'] == '')
 
     # Whether the tables about ConfigMaps describe a controller's release.
     isDescribed:
