@@ -1,5 +1,5 @@
 import type { IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
-import { compareIdentities } from '../kube/identity.js'
+import { positionOf } from '../kube/identity.js'
 
 interface Bucket {
   entries: IndexEntry[]
@@ -8,18 +8,6 @@ interface Bucket {
 }
 
 const NO_ENTRIES: readonly IndexEntry[] = []
-
-/** Where `entry` is in `sorted`, or where it belongs. */
-function positionOf(sorted: readonly IndexEntry[], entry: IndexEntry): number {
-  let low = 0
-  let high = sorted.length
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (compareIdentities(sorted[middle] as IndexEntry, entry) < 0) low = middle + 1
-    else high = middle
-  }
-  return low
-}
 
 /** The same array if, as with most keys that name a namespace, nothing has to be left out. */
 export function entriesIn(namespace: string, sorted: readonly IndexEntry[]): readonly IndexEntry[] {

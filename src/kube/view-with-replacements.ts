@@ -1,6 +1,6 @@
 import { Unknown } from '../cel/values.js'
 import type { ClusterView, Filing, IndexDefinition, IndexEntry } from './cluster-view.js'
-import { compareIdentities, identityKey, identityOf, type Identity } from './identity.js'
+import { findPosition, identityKey, identityOf, positionOf, type Identity } from './identity.js'
 import type { Kind } from './kinds.js'
 import type { KubeObject } from './object.js'
 
@@ -29,8 +29,6 @@ export class Replacement {
 /** The cluster as it would be with some objects replaced, added or gone. The view below must not change meanwhile. */
 export class ViewWithReplacements implements ClusterView {
   private readonly byIdentity: ReadonlyMap<string, Replacement>
-  /** Rules out nearly every entry of a long list, more cheaply than its identity would. */
-  private readonly names: ReadonlySet<string>
   private readonly kindIds: ReadonlySet<string>
   private readonly addedByIndex = new Map<IndexDefinition, Map<string, IndexEntry[]>>()
   private readonly answers = new Map<string, readonly unknown[]>()
@@ -41,7 +39,6 @@ export class ViewWithReplacements implements ClusterView {
     replacements: readonly Replacement[],
   ) {
     this.byIdentity = new Map(replacements.map((one) => [identityKey(one.identity), one]))
-    this.names = new Set(replacements.map(({ identity }) => identity.name))
     this.kindIds = new Set(replacements.map(({ identity }) => identity.kind.id))
   }
 
@@ -54,18 +51,22 @@ export class ViewWithReplacements implements ClusterView {
   }
 
   get(kind: Kind, namespace: string, name: string): KubeObject | undefined | Unknown {
-    const replacement = this.replacementOf({ kind, namespace, name })
+    const replacement = this.byIdentity.get(identityKey({ kind, namespace, name }))
     return replacement === undefined ? this.view.get(kind, namespace, name) : replacement.object
   }
 
   list(kind: Kind, namespace?: string): readonly KubeObject[] | Unknown {
     const stored = this.view.list(kind, namespace)
     if (stored instanceof Unknown || !this.kindIds.has(kind.id)) return stored
-    const isListed = ({ identity }: Replacement): boolean =>
-      identity.kind.id === kind.id && (!kind.namespaced || identity.namespace === (namespace ?? identity.namespace))
-    const added = (): KubeObject[] =>
-      [...this.byIdentity.values()].filter(isListed).flatMap(({ object }) => object ?? [])
-    return this.merged(['list', kind.id, namespace], stored, added, (object) => identityOf({ kind, object }))
+    return this.once(['list', kind.id, namespace], () => {
+      const added = [...this.byIdentity.values()].flatMap(({ identity, object }) =>
+        object !== undefined && identity.kind.id === kind.id && isIn(namespace, identity)
+          ? { ...identity, object }
+          : [],
+      )
+      const listed = stored.map((object) => ({ ...identityOf({ kind, object }), object }))
+      return this.merged(listed, added).map(({ object }) => object)
+    })
   }
 
   find(index: IndexDefinition, key: string, namespace?: string): readonly IndexEntry[] | Unknown {
@@ -77,10 +78,6 @@ export class ViewWithReplacements implements ClusterView {
     return this.entries(this.view.seen(index, key), index, key, undefined)
   }
 
-  private replacementOf(identity: Identity): Replacement | undefined {
-    return this.names.has(identity.name) ? this.byIdentity.get(identityKey(identity)) : undefined
-  }
-
   private entries(
     stored: readonly IndexEntry[],
     index: IndexDefinition,
@@ -88,9 +85,13 @@ export class ViewWithReplacements implements ClusterView {
     namespace: string | undefined,
   ): readonly IndexEntry[] {
     if (!index.kinds.some(({ id }) => this.kindIds.has(id))) return stored
-    const added = (): IndexEntry[] =>
-      (this.addedTo(index).get(key) ?? []).filter((entry) => entry.namespace === (namespace ?? entry.namespace))
-    return this.merged(['index', index.name, key, namespace], stored, added, (entry) => entry)
+    return this.once(['index', index.name, key, namespace], () => {
+      const added = this.addedTo(index).get(key) ?? []
+      return this.merged(
+        stored,
+        added.filter((entry) => isIn(namespace, entry)),
+      )
+    })
   }
 
   private addedTo(index: IndexDefinition): ReadonlyMap<string, readonly IndexEntry[]> {
@@ -105,21 +106,28 @@ export class ViewWithReplacements implements ClusterView {
     return byKey
   }
 
-  /** One question gets one array, and the stored one if it still holds, since readers remember what they made of it. */
-  private merged<Item>(
-    question: readonly (string | undefined)[],
-    stored: readonly Item[],
-    added: () => readonly Item[],
-    identify: (item: Item) => Identity,
-  ): readonly Item[] {
+  /** One question gets one array, since readers remember what they made of it. */
+  private once<Item>(question: readonly (string | undefined)[], answer: () => readonly Item[]): readonly Item[] {
     const asked = JSON.stringify(question)
-    let answer = this.answers.get(asked) as readonly Item[] | undefined
-    if (answer !== undefined) return answer
-    const kept = stored.filter((item) => this.replacementOf(identify(item)) === undefined)
-    const more = added()
-    if (more.length > 0) answer = [...kept, ...more].sort((a, b) => compareIdentities(identify(a), identify(b)))
-    else answer = kept.length === stored.length ? stored : kept
-    this.answers.set(asked, answer)
-    return answer
+    if (!this.answers.has(asked)) this.answers.set(asked, answer())
+    return this.answers.get(asked) as readonly Item[]
   }
+
+  /** It walks the shorter of the list and the replacements, so that one change costs little in a long list. */
+  private merged<Item extends Identity>(stored: readonly Item[], added: readonly Item[]): readonly Item[] {
+    let items = stored
+    if (stored.length <= this.byIdentity.size) items = items.filter((item) => !this.byIdentity.has(identityKey(item)))
+    else {
+      for (const { identity } of this.byIdentity.values()) {
+        const position = findPosition(items, identity)
+        if (position !== undefined) items = items.toSpliced(position, 1)
+      }
+    }
+    for (const item of added) items = items.toSpliced(positionOf(items, item), 0, item)
+    return items
+  }
+}
+
+function isIn(namespace: string | undefined, identity: Identity): boolean {
+  return namespace === undefined || !identity.kind.namespaced || identity.namespace === namespace
 }

@@ -5,7 +5,7 @@ import { spend } from '../../cel/meter.js'
 import { didYouMean } from '../../cel/nearest.js'
 import { EvaluationError, Failure, Optional, Unknown, type Result, type Value } from '../../cel/values.js'
 import type { ClusterView, IndexDefinition, IndexEntry } from '../../kube/cluster-view.js'
-import { identityOf } from '../../kube/identity.js'
+import { findPosition, identityOf } from '../../kube/identity.js'
 import type { Kind } from '../../kube/kinds.js'
 import { isJsonObject, nameOf, namespaceOf, stringAt } from '../../kube/object.js'
 import { ACCESS_KEYS, BINDINGS_BY_SUBJECT, isAllowed, ROLE_KINDS, type Access } from '../../kube/rbac.js'
@@ -145,34 +145,20 @@ function otherObjects(kind: Kind, namespace: string | undefined, frame: Frame): 
   return objects.filter((object) => !isRequested(kind, namespaceOf(object), nameOf(object), frame))
 }
 
-interface Bucket {
-  readonly values: readonly Value[]
-  readonly positionsByName: ReadonlyMap<string, readonly number[]>
-}
-
 // The view hands out the same list until it changes, so a look-up need not cost more in a large bucket.
-const buckets = new WeakMap<readonly IndexEntry[], Bucket>()
-
-function bucketOf(entries: readonly IndexEntry[]): Bucket {
-  let bucket = buckets.get(entries)
-  if (bucket === undefined) {
-    const positionsByName = new Map<string, number[]>()
-    entries.forEach(
-      ({ name }, position) => positionsByName.get(name)?.push(position) ?? positionsByName.set(name, [position]),
-    )
-    bucket = { values: entries.map(({ value }) => value), positionsByName }
-    buckets.set(entries, bucket)
-  }
-  return bucket
-}
+const valuesOfBuckets = new WeakMap<readonly IndexEntry[], readonly Value[]>()
 
 function otherValues(entries: readonly IndexEntry[] | Unknown, frame: Frame): Result {
   if (entries instanceof Unknown) return entries
-  const isOwn = (entry: IndexEntry | undefined): boolean =>
-    entry !== undefined && isRequested(entry.kind, entry.namespace, entry.name, frame)
-  if (entries.length <= SMALL_BUCKET) return entries.filter((entry) => !isOwn(entry)).map(({ value }) => value)
-  const { values, positionsByName } = bucketOf(entries)
-  const own = positionsByName.get(frame.request.name)?.find((position) => isOwn(entries[position]))
+  if (entries.length <= SMALL_BUCKET) {
+    return entries
+      .filter(({ kind, namespace, name }) => !isRequested(kind, namespace, name, frame))
+      .map(({ value }) => value)
+  }
+  const values = valuesOfBuckets.get(entries) ?? entries.map(({ value }) => value)
+  valuesOfBuckets.set(entries, values)
+  const { kind, request } = frame
+  const own = findPosition(entries, { kind, namespace: kind.namespaced ? request.namespace : '', name: request.name })
   if (own === undefined) return values
   spend(frame, Math.ceil(values.length / COPIES_PER_STEP))
   return values.toSpliced(own, 1)
