@@ -9,6 +9,7 @@ import type { PolicySet } from '../policy/policy-set.js'
 import { canBeBroken, isScalable, isTerminating } from './change-scope.js'
 import { LookUpTable } from './look-up-table.js'
 import { judgeStored } from './offline-admission.js'
+import { Packer } from './packer.js'
 
 // Reviews wait this long at most for the work in the background, which then rests as long.
 const TURN_MS = 2
@@ -16,17 +17,25 @@ const TURN_MS = 2
 // A longer object is kept only if its rules look at the cluster. A ConfigMap may hold a megabyte.
 const ALWAYS_KEPT_LENGTH = 16_384
 
-/** A stored object. As text it takes a fraction of the memory. */
+/** A stored object, with what its rules looked up when it was last judged. */
 export class Dependent {
   lookUps: readonly LookUp[] = []
+  private packed = ''
 
   constructor(
     readonly identity: Identity,
-    public text: string,
+    private readonly packer: Packer,
   ) {}
 
   get object(): KubeObject {
-    return JSON.parse(this.text) as KubeObject
+    return this.packer.unpack(this.packed)
+  }
+
+  /** False if it held the same already. */
+  replace(json: string): boolean {
+    const previous = this.packed
+    this.packed = this.packer.pack(json)
+    return this.packed !== previous
   }
 }
 
@@ -37,6 +46,7 @@ export class Dependents implements ViewFollower {
   /** Those whose look-ups may have changed. The ones last noted still count meanwhile. */
   private readonly backlog = new Set<Dependent>()
   private readonly terminatingNamespaces = new Set<string>()
+  private readonly packers = new Map<string, Packer>()
   private isStarted = false
   private work: Promise<void> | undefined
 
@@ -90,12 +100,11 @@ export class Dependents implements ViewFollower {
       this.terminatingNamespaces.add(name)
       return true
     }
-    const known = this.get(identity)
-    if (known?.text === text) return true
-    const dependent = known ?? new Dependent(identity, text)
-    dependent.text = text
+    const packer = this.packers.get(kind.id) ?? new Packer(text)
+    this.packers.set(kind.id, packer)
+    const dependent = this.get(identity) ?? new Dependent(identity, packer)
     this.byIdentity.set(identityKey(identity), dependent)
-    this.enqueue([dependent])
+    if (dependent.replace(text)) this.enqueue([dependent])
     return true
   }
 
