@@ -59,7 +59,7 @@ function retold(gain: Finding): Omit<Finding, 'kind' | 'namespace' | 'name' | 'p
     action: isNote ? 'note' : 'warn',
     outcome: isNote ? 'noted' : 'warned',
     message: `This would ${isNote ? 'affect' : 'break'} ${label}: ${gain.message}`,
-    fix: `Leave this change out, or see to ${place}${gain.fix === '' ? '.' : `: ${gain.fix}`}`,
+    fix: `Drop this change, or mend ${place}${gain.fix === '' ? '.' : `: ${gain.fix}`}`,
     symptom,
     consequence: '',
     breaks: { kind, namespace, name, field },

@@ -86,7 +86,7 @@ function hostsFor({ host }: ServeOptions): string[] {
 async function waitForView(synced: Promise<unknown>, { log }: Telemetry): Promise<void> {
   const late = sleep(MAX_SYNC_WAIT_SECONDS * 1000, 'late', { ref: false })
   if ((await Promise.race([synced, late])) !== 'late') log.info('ready')
-  else log.warn('ready without the whole cluster view; rules that need the missing kinds are skipped')
+  else log.warn('ready before the whole cluster was read and judged; faults that need the rest are missed meanwhile')
 }
 
 function nextSignal(): Promise<NodeJS.Signals> {

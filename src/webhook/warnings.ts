@@ -19,7 +19,7 @@ const BUDGET: Record<Stage, number> = { mutate: 1024, validate: 3072 }
 // The line that counts what did not fit stays whole even if another webhook's warnings set off that cut.
 const SUMMARY_LENGTH = 256
 
-// Names a dozen objects or so. No command can preview a deletion, so their names count for more than a further fix.
+// Names a dozen objects or so, which tells more than one further fix would.
 const ALSO_BROKEN_LENGTH = 500
 
 // Enough for a sidecar while all warnings fit, and else for a toleration. The object itself shows the rest.

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { stringify } from 'yaml'
+import { binding, policy as nativePolicy, resourceRule, toYaml } from '../native/documents.js'
 import { eventually } from '../support/eventually.js'
 import { folderWith, library, pod, policy, workload } from '../support/inline-policies.js'
 import { EXECUTABLE } from '../support/server.js'
@@ -174,6 +175,29 @@ t.test('test says why a denial was only a warning', async (t) => {
   const frozen = policy('named', { kinds: ['Pod'] }, { action: 'deny', when: 'oldObject != null' })
   const edited = { name: 'edited', oldObject: 'unchanged', expect: [{ rule: 'r0', outcome: 'denied' }] }
   t.match(testing(suite(edited), frozen), { code: 1, output: /"warned"\n +Tolerated .* "existing: judge"/ })
+})
+
+t.test('test can express a deletion, for a native policy too', async (t) => {
+  const cases = (rule) => [
+    { name: 'kept', operation: 'DELETE', set: { 'metadata.labels': { keep: 'yes' } }, expect: [rule] },
+    { name: 'free', operation: 'DELETE', expect: [] },
+  ]
+  const own = policy(
+    'named',
+    { kinds: ['Pod'], operations: ['DELETE'] },
+    { action: 'deny', when: 'has(object.metadata.labels)' },
+  )
+  t.same(testing(suite(...cases('r0')), own), { code: 0, output: '2 passed, 0 failed\n' })
+
+  const native = [
+    nativePolicy('keep', {
+      matchConstraints: { resourceRules: [resourceRule('pods', { apiGroups: [''], operations: ['DELETE'] })] },
+      validations: [{ expression: 'object == null && !has(oldObject.metadata.labels)' }],
+    }),
+    binding('keep', {}),
+  ]
+  t.same(testing(suite(...cases('keep')), toYaml(native)), { code: 0, output: '2 passed, 0 failed\n' })
+  t.match(testing(suite({ ...cases('r0')[1], oldObject: 'unchanged' }), own), { code: 2, output: /cannot be a DELETE/ })
 })
 
 t.test('test can expect an appended element', async (t) => {

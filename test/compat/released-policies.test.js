@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import t from 'tap'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { isAsReleased } from '#dist/policy/source/definitions.js'
-import { folderWith, library, load, policy } from '../support/inline-policies.js'
+import { folderWith, library, load, loadErrors, policy } from '../support/inline-policies.js'
 import { releasedFolder, releasedLibraries, testsOf, withEveryExpressionEdited } from './release.js'
 
 const ALL_PASS = { count: 814, faults: [], differing: [], errors: [] }
@@ -71,4 +71,15 @@ t.test('copies of the bundled policies draw one notice between them', async (t) 
   const { notices } = loadPolicySet({ directories: [releasedFolder()], bundled: true })
   t.match(notices, [{ message: /deprecated names.*Delete it if you did not edit it/ }])
   t.equal(notices.length, 1)
+})
+
+t.test('every released policy and rule can still be named in a config', async (t) => {
+  const { policies } = loadPolicySet({ directories: [releasedFolder()], bundled: false })
+  const settingsOf = ({ rules }) => ({ rules: Object.fromEntries(rules.map(({ name }) => [name, { enabled: true }])) })
+  const names = policies.flatMap(({ name, rules }) => [name, ...rules.map((rule) => `${name}/${rule.name}`)])
+  const config = {
+    policies: Object.fromEntries(policies.map((one) => [one.name, settingsOf(one)])),
+    exemptions: [{ reason: 'a test', policies: names }],
+  }
+  t.same(loadErrors([], { bundled: true, config }), [])
 })
