@@ -12,6 +12,7 @@ import { compilePolicy, compileWholePolicy, type CompiledPolicy, type CompiledRu
 import { withParams, type Config } from './config/config.js'
 import type { Documents } from './source/documents.js'
 import { compileExemption, expiredNotices, matchesAny } from './config/exemptions.js'
+import { knownNames } from './config/known-names.js'
 import { Faults } from './source/faults.js'
 import { lazy } from './lazy.js'
 import { compileNativePolicies, type NativePolicies } from './native/compile.js'
@@ -46,9 +47,11 @@ export function compileSet(documents: Documents, config: Config, override?: Para
   faults.throwIfAny()
 
   const suspicions = checkTypes(libraries.unchecked, unchecked, compiler, faults)
-  const policies = config.apply(all, faults)
+  const { retiredRules } = documents
+  const names = knownNames(all, retiredRules)
+  const policies = config.apply(all, names, faults)
   const exemptions = faults.map((config.content.exemptions ?? []).entries(), ([position, spec]) =>
-    compileExemption(spec, config.site.at('exemptions', position), all, kinds),
+    compileExemption(spec, config.site.at('exemptions', position), names, kinds),
   )
   faults.throwIfAny()
 
@@ -57,6 +60,7 @@ export function compileSet(documents: Documents, config: Config, override?: Para
   const compiledAlready = policies.filter((policy) => !isTrusted(policy)).flatMap(({ rules }) => rules)
   return {
     policies,
+    retiredRules,
     kinds,
     needs: {
       get kinds() {
@@ -79,10 +83,10 @@ export function compileSet(documents: Documents, config: Config, override?: Para
     exemptions,
     notices: [
       ...libraries.notices,
-      ...deprecationNotices(compiler, documents.policies),
+      ...deprecationNotices(compiler, documents),
       ...native.notices,
       ...suspicions,
-      ...config.retiredDenialNotices(all),
+      ...config.retiredDenialNotices(retiredRules, all),
       ...expiredNotices(exemptions, config.site.at('exemptions')),
     ],
     slots: compiler.library.slots,

@@ -58,6 +58,12 @@ export interface RuleName {
   readonly name: string
 }
 
+/** From `policy/rule`. */
+export function parseRuleName(written: string): RuleName {
+  const [policy = '', name = ''] = written.split('/')
+  return { policy, name }
+}
+
 /** A rule as the engine runs it, whichever format it was written in. */
 export interface Rule extends RuleName {
   readonly action: Action
@@ -145,6 +151,8 @@ export interface Notice {
 export interface PolicySet {
   /** The enabled ones, by name. */
   readonly policies: readonly Policy[]
+  /** They are gone, but a config may still name them. */
+  readonly retiredRules: readonly RuleName[]
   readonly kinds: KindRegistry
   /** Reading it compiles every rule. */
   readonly needs: ClusterNeeds

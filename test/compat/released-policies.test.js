@@ -82,4 +82,7 @@ t.test('every released policy and rule can still be named in a config', async (t
     exemptions: [{ reason: 'a test', policies: names }],
   }
   t.same(loadErrors([], { bundled: true, config }), [])
+  const successor = policy('ingress-backend', { kinds: ['Ingress'] }, { action: 'warn' })
+  const retired = { policies: { 'backend-port-in-use': { enabled: false } } }
+  t.same(loadErrors(successor, { bundled: true, config: retired }), [], "also beside an author's copy of its successor")
 })

@@ -2,7 +2,7 @@ import { groupBy } from '../../manifests/group-by.js'
 import type { Compiler } from '../compile/compiler.js'
 import type { Notice } from '../policy-set.js'
 import { successorOf, type Definition } from '../source/definitions.js'
-import type { Written } from '../source/documents.js'
+import type { Documents } from '../source/documents.js'
 import type { PolicyFile } from '../source/formats.js'
 
 const FOR_OWN_FILES = 'To leave them, give the file "imports" and use the modules of docs/reference/modules.md.'
@@ -10,12 +10,12 @@ const FOR_COPIES =
   'Such a copy misses later corrections, and may pass over neighbours in a large namespace. Delete it if you did not edit it.'
 
 /** One for each file, which names those that no earlier file used, and one for all the copies of bundled policies. */
-export function deprecationNotices(
-  { mentions, library }: Compiler,
-  policies: readonly Written<PolicyFile>[],
-): Notice[] {
+export function deprecationNotices({ mentions, library }: Compiler, { policies, retiredRules }: Documents): Notice[] {
+  const isRetired = ({ metadata }: PolicyFile): boolean => retiredRules.some(({ policy }) => policy === metadata.name)
   const copies = new Set(
-    policies.filter(({ replacesBundled }) => replacesBundled).map(({ site }) => site.position.file),
+    policies
+      .filter(({ bundled, replacesBundled, content }) => replacesBundled === true || (!bundled && isRetired(content)))
+      .map(({ site }) => site.position.file),
   )
   const uses = [...mentions].flatMap(([named, { position }]) => {
     const definition = library.declared.get(named)
@@ -28,7 +28,7 @@ export function deprecationNotices(
       files.size > 1
         ? `This and other copies of bundled policies use ${group.length} deprecated names, which still work.`
         : `Deprecated, and still working: ${names}.`
-    const advice = file === '' ? `It replaces the bundled policy of its name. ${FOR_COPIES}` : FOR_OWN_FILES
+    const advice = file === '' ? `It runs in place of what is bundled under its name. ${FOR_COPIES}` : FOR_OWN_FILES
     return { message: `${message} ${advice}`, position: group[0].position }
   })
 }

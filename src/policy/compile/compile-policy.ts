@@ -14,7 +14,7 @@ import { resolveKinds } from '../source/kind-names.js'
 import { lazy } from '../lazy.js'
 import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
-import type { Frame, Hit, Policy, Rule, RuleName } from '../policy-set.js'
+import { parseRuleName, type Frame, type Hit, type Policy, type Rule } from '../policy-set.js'
 import { plainWordings } from './plain-wording.js'
 import { compileGuard, compileRunner } from './rule-runner.js'
 import { Names, type Loop, type Scope, type Step } from './scope.js'
@@ -196,11 +196,6 @@ function compileRule(
     uses: allUses,
     ...{ kinds, block, field, placeholders, spec, site },
   }
-}
-
-function parseRuleName(written: string): RuleName {
-  const [policy = '', name = ''] = written.split('/')
-  return { policy, name }
 }
 
 /** The key under which a rule says what belongs at its field. */

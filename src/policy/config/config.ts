@@ -4,7 +4,7 @@ import { Site } from '../source/code.js'
 import type { Faults } from '../source/faults.js'
 import type { ConfigFile, PolicySettings } from '../source/formats.js'
 import type { Mode, Notice, Policy, Rule, RuleName } from '../policy-set.js'
-import { knownNames } from './known-names.js'
+import type { KnownNames } from './known-names.js'
 
 /** The operator's settings, as they bear on each policy. */
 export class Config {
@@ -33,8 +33,7 @@ export class Config {
   }
 
   /** The policies and rules that are enabled, with their modes and actions. */
-  apply<Loaded extends Policy>(policies: readonly Loaded[], faults: Faults): Loaded[] {
-    const known = knownNames(policies)
+  apply<Loaded extends Policy>(policies: readonly Loaded[], known: KnownNames, faults: Faults): Loaded[] {
     faults.map(Object.keys(this.content.policies ?? {}), (policy) => {
       requireKnown('policy', policy, [...known.keys()], this.site.at('policies', policy))
       faults.map(Object.keys(this.settingsFor(policy).rules ?? {}), (name) => {
@@ -49,12 +48,12 @@ export class Config {
   }
 
   /** A retired rule can still be switched off, but what took its place never denies. */
-  retiredDenialNotices(policies: readonly Policy[]): Notice[] {
-    const rules = policies.flatMap((policy) => policy.rules)
-    const retired = rules
-      .flatMap(({ replaces = [] }) => replaces)
-      .filter((old) => !rules.some(({ policy, name }) => policy === old.policy && name === old.name))
-    const denying = new Set(retired.filter((old) => this.treatmentOf(old) === 'deny').map(({ policy }) => policy))
+  retiredDenialNotices(retired: readonly RuleName[], policies: readonly Policy[]): Notice[] {
+    const isCopied = (old: RuleName): boolean =>
+      policies.some(({ name, rules }) => name === old.policy && rules.some((rule) => rule.name === old.name))
+    const denying = new Set(
+      retired.filter((old) => this.treatmentOf(old) === 'deny' && !isCopied(old)).map(({ policy }) => policy),
+    )
     return [...denying].map((policy) => ({
       message: 'This "deny" reaches a retired rule. The change that it judged now draws a warning, and is not denied.',
       position: this.site.at('policies', policy).position,

@@ -3,10 +3,10 @@ import type { KindRegistry } from '../../kube/kinds.js'
 import { stringAt } from '../../kube/object.js'
 import type { Site } from '../source/code.js'
 import { requireKnown } from './config.js'
-import { knownNames } from './known-names.js'
+import type { KnownNames } from './known-names.js'
 import type { ExemptionSpec } from '../source/formats.js'
 import { resolveKinds } from '../source/kind-names.js'
-import type { Exemption, Notice, Policy } from '../policy-set.js'
+import type { Exemption, Notice } from '../policy-set.js'
 
 const GENERATED_SUFFIX_LENGTH = 5
 const DAY_MILLISECONDS = 24 * 60 * 60 * 1000
@@ -14,14 +14,14 @@ const DAY_MILLISECONDS = 24 * 60 * 60 * 1000
 export function compileExemption(
   spec: ExemptionSpec,
   site: Site,
-  policies: readonly Policy[],
+  knownNames: KnownNames,
   registry: KindRegistry,
 ): Exemption {
   const { policies: names, namespaces, users, groups } = spec
   if (!(names ?? namespaces ?? users ?? groups ?? spec.names ?? spec.kinds)) {
     throw site.error('This exemption would switch everything off. Say which policies, namespaces or users it is for.')
   }
-  const known = [...knownNames(policies)].flatMap(([name, rules]) => [name, ...rules.map((rule) => `${name}/${rule}`)])
+  const known = [...knownNames].flatMap(([name, rules]) => [name, ...rules.map((rule) => `${name}/${rule}`)])
   names?.forEach((name, position) => requireKnown('policy', name, known, site.at('policies', position)))
   const kinds = spec.kinds && resolveKinds(spec.kinds, registry, site.at('kinds'))
 

@@ -9,7 +9,7 @@ import type { Faults } from './faults.js'
 import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from './files.js'
 import { libraryFormat, policyFormat, type LibraryFile, type PolicyFile } from './formats.js'
 import { isModule, qualifiedBy } from './module-names.js'
-import type { Notice } from '../policy-set.js'
+import { parseRuleName, type Notice, type RuleName } from '../policy-set.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
 import { validate } from './validate.js'
 
@@ -25,6 +25,8 @@ export interface Written<Content> {
 export interface Documents {
   readonly policies: Written<PolicyFile>[]
   readonly libraries: Written<LibraryFile>[]
+  /** Those that some rule `replaces`, even a rule that an author's copy has in turn replaced. */
+  readonly retiredRules: readonly RuleName[]
   /** Kubernetes' own: native policies, their bindings, and CustomResourceDefinitions. */
   readonly manifests: Manifest[]
   /** The bundled files are those that the build checked. */
@@ -51,7 +53,13 @@ const PARAMS = 'Parameters are read from the cluster, not from a policy folder. 
 export function readDocuments(sources: PolicySources, faults: Faults, notices: Notice[] = []): Documents {
   const bundledFiles = sources.bundled ? policyFilesIn(BUNDLED_DIRECTORY) : []
   const checked = sources.bundled ? checkedDocuments(bundledFiles) : undefined
-  const documents: Documents = { policies: [], libraries: [], manifests: [], isBundledChecked: checked !== undefined }
+  const documents: Documents = {
+    policies: [],
+    libraries: [],
+    retiredRules: [],
+    manifests: [],
+    isBundledChecked: checked !== undefined,
+  }
   for (const document of checked ?? []) {
     const content = document.value as PolicyFile | LibraryFile
     if (content.kind === 'Policy') documents.policies.push(written(content, document, true))
@@ -75,6 +83,9 @@ export function readDocuments(sources: PolicySources, faults: Faults, notices: N
       ...new Map(markCopies(documents.policies, faults).map((one) => [one.content.metadata.name, one])).values(),
     ],
     libraries: markCopies(documents.libraries, faults),
+    retiredRules: documents.policies
+      .flatMap(({ content }) => content.spec.rules)
+      .flatMap(({ replaces = [] }) => replaces.map(parseRuleName)),
     manifests: documents.manifests,
     isBundledChecked: documents.isBundledChecked,
   }
