@@ -9,8 +9,9 @@ import { ViewWithReplacements } from '../kube/view-with-replacements.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { isScalable, mayBreak, SCALE_SUBRESOURCE } from './change-scope.js'
 import { Change } from './change.js'
-import type { Dependent, Dependents } from './dependents.js'
+import type { Dependents } from './dependents.js'
 import { blame, gained } from './gains.js'
+import type { LedgerEntry } from './ledger.js'
 import { judgeStored } from './offline-admission.js'
 
 /** A policy set, the view that serves its needs, and the objects that depend on the view. */
@@ -51,7 +52,7 @@ export function withBreakage(
   // No rule has seen the workload behind a Scale, so it is its own first dependent.
   const cause = { change, request: isScaling ? asUpdateOf(change, request) : request, findings: verdict.findings }
   const own = isScaling ? blame(cause, gainsOf(change.before.object, change.after.object), policies, now) : []
-  const judged: [Dependent, Finding[]][] = []
+  const judged: [LedgerEntry, Finding[]][] = []
   for (const dependent of others) {
     if (!hasTime()) break
     judged.push([dependent, gainsOf(dependent.object)])

@@ -1,4 +1,5 @@
 import type { ClusterReader } from '../cluster/cluster-source.js'
+import type { FollowedView } from '../cluster/view-follower.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import type { WatchedCluster } from './change-review.js'
@@ -10,9 +11,9 @@ const dependentsByView = new WeakMap<ClusterView, Dependents>()
 /** Asks for a view that also keeps track of its dependents. */
 export function readerWithDependents(policies: PolicySet): ClusterReader {
   const kinds = dependentKinds(policies)
-  const start = (view: ClusterView): Dependents => {
-    const dependents = new Dependents(policies, kinds, view)
-    dependentsByView.set(view, dependents)
+  const start = (followed: FollowedView): Dependents => {
+    const dependents = new Dependents(policies, kinds, followed)
+    dependentsByView.set(followed.view, dependents)
     return dependents
   }
   return { kinds: policies.kinds, needs: { ...listingAlso(kinds, policies.needs), follower: { kinds, start } } }

@@ -17,6 +17,13 @@ export interface IndexFailure {
   readonly message: string
 }
 
+/** What a failure of the follower is reported under, as if it were an index. */
+export const FOLLOWER_NAME = 'stored-objects'
+
+export function failureOf(index: string, { kind, namespace, name }: Identity, thrown: unknown): IndexFailure {
+  return { index, kind: kind.kind, namespace, name, message: thrown instanceof Error ? thrown.message : String(thrown) }
+}
+
 export interface KindTableOptions {
   /** Keep objects, not only their index entries. */
   readonly whole: boolean
@@ -106,7 +113,7 @@ export class KindTable {
     const object = trim(this.kind, original)
     const filings = this.options.indexes.flatMap((index) => this.filingFor(index, object, namespace, name) ?? [])
     const identity = { kind: this.kind, namespace, name }
-    const isFollowed = this.options.follower?.stored(identity, object) === true
+    const isFollowed = this.offerToFollower(identity, object)
     if (!this.options.whole && filings.length === 0 && !isFollowed) {
       this.remove(namespace, name)
       return
@@ -160,6 +167,16 @@ export class KindTable {
     return new Unknown(`${this.kind.kind} objects are unknown: ${reason}`)
   }
 
+  /** One object, such as one nested too deeply to be copied, must not cost the view its whole kind. */
+  private offerToFollower(identity: Identity, object: KubeObject): boolean {
+    try {
+      return this.options.follower?.stored(identity, object) === true
+    } catch (thrown) {
+      this.options.onIndexFailure(failureOf(FOLLOWER_NAME, identity, thrown))
+      return true
+    }
+  }
+
   private announce(identity: Identity, before: Row | undefined, after: Row | undefined): void {
     const { follower, indexes } = this.options
     if (follower === undefined) return
@@ -186,8 +203,7 @@ export class KindTable {
       if (found === undefined || found.keys.length === 0) return undefined
       return { index, keys: [...new Set(found.keys)], entry: { kind: this.kind, namespace, name, value: found.value } }
     } catch (thrown) {
-      const message = thrown instanceof Error ? thrown.message : String(thrown)
-      this.options.onIndexFailure({ index: index.definition.name, kind: this.kind.kind, namespace, name, message })
+      this.options.onIndexFailure(failureOf(index.definition.name, { kind: this.kind, namespace, name }, thrown))
       return undefined
     }
   }

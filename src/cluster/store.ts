@@ -6,7 +6,7 @@ import { VERSION_LOOK_UP } from '../kube/look-ups.js'
 import type { KubeObject } from '../kube/object.js'
 import { plainVersion } from '../kube/version.js'
 import { entriesIn, IndexTable } from './index-table.js'
-import { KindTable, type IndexFailure } from './kind-table.js'
+import { failureOf, FOLLOWER_NAME, KindTable, type IndexFailure } from './kind-table.js'
 import type { StoreNeeds, ViewFollower } from './view-follower.js'
 
 /** The cluster view in memory. Every kind is unknown until whoever fills its table marks it complete. */
@@ -22,7 +22,10 @@ export class ClusterStore implements ClusterView {
     private readonly onIndexFailure: (failure: IndexFailure) => void = () => undefined,
   ) {
     this.indexes = new Map(needs.indexes.map((definition) => [definition.name, new IndexTable(definition)]))
-    this.follower = needs.follower?.start(this)
+    this.follower = needs.follower?.start({
+      view: this,
+      onFailure: (identity, thrown) => onIndexFailure(failureOf(FOLLOWER_NAME, identity, thrown)),
+    })
   }
 
   /** Where the objects of a kind are written. */

@@ -15,8 +15,14 @@ export interface ViewFollower {
   allOutdated(): void
 }
 
+export interface FollowedView {
+  readonly view: ClusterView
+  /** Logs and counts an object that the follower had to leave out. */
+  onFailure(identity: Identity, thrown: unknown): void
+}
+
 /** What a store is to hold, and who is to follow it. */
 export interface StoreNeeds extends ClusterNeeds {
   /** Its `kinds` are among those of the needs. */
-  readonly follower?: { readonly kinds: readonly Kind[]; start(view: ClusterView): ViewFollower }
+  readonly follower?: { readonly kinds: readonly Kind[]; start(followed: FollowedView): ViewFollower }
 }

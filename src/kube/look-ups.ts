@@ -46,13 +46,22 @@ export function recordingView(view: ClusterView, made: Set<LookUp>): ClusterView
   }
 }
 
+/** Values nested too deeply for the stack count as different. */
+function isSame(a: unknown, b: unknown): boolean {
+  try {
+    return isDeepStrictEqual(a, b)
+  } catch {
+    return false
+  }
+}
+
 /** The look-ups of whole objects that are answered otherwise after a change to one. */
 export function outdatedByObject(
   { kind, namespace, name }: Identity,
   before: KubeObject | undefined,
   after: KubeObject | undefined,
 ): LookUp[] {
-  if (isDeepStrictEqual(before, after)) return []
+  if (isSame(before, after)) return []
   return [objectLookUp(kind, namespace, name), objectLookUp(kind, namespace), objectLookUp(kind)]
 }
 
@@ -63,7 +72,7 @@ export function outdatedByEntry(
   after: Filing | undefined,
 ): LookUp[] {
   if (before === after) return []
-  const isSameValue = isDeepStrictEqual(before?.value, after?.value)
+  const isSameValue = isSame(before?.value, after?.value)
   const keys = new Set(before?.keys)
   for (const key of after?.keys ?? []) if (!(isSameValue && keys.delete(key))) keys.add(key)
   return [...keys].map((key) => lookUp(index.name, key))

@@ -7,7 +7,7 @@ import { evaluate } from '../engine/evaluate.js'
 import type { Verdict } from '../engine/finding.js'
 import { selectRules } from '../engine/rule-selection.js'
 import { asDeletion, type AdmissionRequest } from '../kube/admission-request.js'
-import { identityOf } from '../kube/identity.js'
+import { identityOf, type Identity } from '../kube/identity.js'
 import { Replacement, ViewWithReplacements } from '../kube/view-with-replacements.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
 import type { Case } from './case.js'
@@ -70,7 +70,10 @@ function withWhatBreaks(
   const view = new ViewWithReplacements(scene.view, [
     new Replacement(identityOf({ kind, object: scene.request.object }), old),
   ])
-  const dependents = new Dependents(policies, dependentKinds(policies), view)
+  const onFailure = (_identity: Identity, thrown: unknown): never => {
+    throw thrown
+  }
+  const dependents = new Dependents(policies, dependentKinds(policies), { view, onFailure })
   for (const object of scene.state) {
     const identity = identityOf({ kind: policies.kinds.of(object), object })
     dependents.stored(identity, trim(identity.kind, object))

@@ -1,5 +1,7 @@
 // What a change is told that it breaks, and when it is told nothing.
 import t from 'tap'
+import { readerWithDependents } from '#dist/audit/watched-cluster.js'
+import { ClusterStore } from '#dist/cluster/store.js'
 import { warningsOf } from '#dist/webhook/warnings.js'
 import { brokenBy, watching } from '../support/changes.js'
 import { controllerPod, ingress, ingressClass, pod, service, workload } from '../support/cluster-objects.js'
@@ -99,6 +101,19 @@ t.test('dependents follow the cluster', async (t) => {
 t.test('a large object is a dependent too', async (t) => {
   const large = site('web', { annotations: { notes: 'x'.repeat(100_000) } })
   t.same(brokenBy(watching(bundled, [...SHOP, large]).review(web, null)), NO_SERVICE)
+})
+
+t.test('an object that is too deep to be copied is left out, and costs the view nothing else', async (t) => {
+  const issuer = (leaf) => ({
+    ...{ apiVersion: 'cert-manager.io/v1', kind: 'Issuer', metadata: { namespace: 'shop', name: 'deep' } },
+    spec: JSON.parse(`${'{"a":'.repeat(9900)}${leaf}${'}'.repeat(9900)}`),
+  })
+  const failures = []
+  const store = new ClusterStore(readerWithDependents(bundled).needs, (failure) => failures.push(failure))
+  const kind = bundled.kinds.of(issuer(1))
+  for (const leaf of [1, 2]) store.table(kind).put(issuer(leaf))
+  t.equal(store.get(kind, 'shop', 'deep').kind, 'Issuer')
+  t.match(failures, { length: 2, 0: { index: 'stored-objects', name: 'deep' } })
 })
 
 t.test('among many dependents', async (t) => {
