@@ -84,7 +84,8 @@ function changeOf(request: AdmissionRequest, { policies, dependents }: WatchedCl
   if (dependents.isBeingDeleted(identity.namespace)) return undefined
   if (!isScaling) {
     const isRead = !subResource && policies.needs.kinds.some(({ id }) => id === kind.id)
-    return isRead ? new Change(identity, oldObject, object) : undefined
+    // A creation may follow a deletion at once, or be about to fail because the object exists.
+    return isRead ? new Change(identity, oldObject ?? dependents.get(identity)?.object, object) : undefined
   }
   const workload = dependents.get(identity)?.object
   return workload && new Change(identity, scaledAs(workload, oldObject), scaledAs(workload, object))

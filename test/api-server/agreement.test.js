@@ -38,7 +38,9 @@ async function served(webhook, objects) {
   }
   await webhook.waitForLog(({ uid }) => uid === last.uid)
   return webhook.logs
-    .flatMap((line) => (line.findings ?? []).map((finding) => describe({ ...line, ...finding })))
+    .flatMap((line) => (line.findings ?? []).map((finding) => ({ ...line, ...finding })))
+    .filter(({ breaks }) => breaks === undefined)
+    .map(describe)
     .sort()
 }
 

@@ -1,3 +1,4 @@
+import { readerWithDependents } from '#dist/audit/watched-cluster.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { readAccess } from '../support/cluster-objects.js'
 import { eventually } from '../support/eventually.js'
@@ -26,7 +27,7 @@ const PROBE = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'probe' }
  * and reaches the API server at `server`.
  */
 export async function guard(t, plane, { args = [], server = plane.url } = {}) {
-  const { needs } = loadPolicySet({ directories: [], bundled: true })
+  const { needs } = readerWithDependents(loadPolicySet({ directories: [], bundled: true }))
   await plane.apply(
     ...readAccess(
       'portcullis',

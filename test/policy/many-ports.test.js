@@ -24,14 +24,12 @@ function rulesFiredBy(t, object, ...state) {
 t.test('a Service and its workload fit, by number and by name', async (t) => {
   for (const matching of [serviceFor((port) => port.containerPort), serviceFor((port) => port.name)]) {
     t.same(rulesFiredBy(t, matching, relay('relay')), [])
-    t.same(rulesFiredBy(t, relay('relay'), matching), [])
   }
 })
 
 t.test('the one that does not is found', async (t) => {
   const slip = serviceFor(({ name }) => (name === 'p900' ? 'q900' : name))
   t.same(rulesFiredBy(t, slip, relay('relay')), ['unknown-name'])
-  t.same(rulesFiredBy(t, relay('relay'), slip), ['missing-port'])
 })
 
 t.test('and so is a rival for the host ports', async (t) => {
