@@ -4,11 +4,11 @@
 # -- `enforce`, or `dry-run` to patch and deny nothing and report what would have happened.
 mode: enforce
 
-# -- What happens to a request that cannot be validated: `Ignore` admits it, `Fail` refuses it. Mutation and dry-run
+# -- What happens to a request that cannot be validated: `Ignore` admits it, `Fail` refuses it. Some requests
 # always fail open.
 failurePolicy: Ignore
 
-# -- The config file as a map: modes, params and exemptions. Leave it empty if you give `--config` to `helm-values`.
+# -- The config file as a map: modes, params, tables and exemptions. Leave it empty if you give `--config` to `helm-values`.
 config: {}
 
 # `portcullis helm-values` writes this section.
@@ -19,7 +19,7 @@ policies:
   files: []
   # -- The text of the config file.
   config: ''
-  # -- The webhook rules and read rights that these need. If empty, those of the bundled policies.
+  # -- The webhook rules, conditions and read rights that these need. If empty, those of the bundled policies.
   needs: {}
 
 secrets:
@@ -48,6 +48,9 @@ webhook:
   timeoutSeconds: 5
   # -- Namespaces to leave out, besides kube-system and the release's own.
   excludeNamespaces: []
+  # -- More ConfigMaps to send as a controller's: lists of `names`, `namespaces` and `labels` (`KEY` or `KEY=VALUE`). A
+  # `*` stands for any text.
+  configMaps: {}
   # -- Annotations for both webhook configurations.
   annotations: {}
   clientCA:

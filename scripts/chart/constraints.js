@@ -19,6 +19,25 @@ const needs = {
   names: texts,
 }
 
+// `anySettings` stands in for `expression` when the config may have changed params or tables.
+const derived = (properties, required) =>
+  listOf(closed({ ...properties, expression: text, anySettings: text }, [...required, 'expression']))
+
+const conditions = derived({ name: text, resources: texts, operations: texts }, ['name', 'resources', 'operations'])
+
+// The values that an earlier helm-values wrote lack these.
+const laterNeeds = {
+  sourcesDigest: text,
+  lenient: webhookRules,
+  changes: webhookRules,
+  claims: derived({ policy: text, rule: text, action: text, onError: text, rules: webhookRules }, ['rules']),
+  mutateIf: conditions,
+  validateIf: conditions,
+}
+
+// A star stands for any text.
+const namePatterns = listOf(matching('[-.a-z0-9*]+'))
+
 // Only its shape: the templates check the names of policies, and a pod those of rules and params.
 const config = closed({
   mode,
@@ -33,6 +52,7 @@ const config = closed({
       rules: { type: 'object', additionalProperties: closed({ enabled: flag, action }) },
     }),
   },
+  tables: map,
   exemptions: listOf(
     closed(
       {
@@ -55,7 +75,7 @@ export const CONSTRAINTS = {
   failurePolicy: oneOf('Ignore', 'Fail'),
   config,
   'policies.files': listOf(complete({ directory: integer, path: text, content: text })),
-  'policies.needs': { ...closed(needs), anyOf: [{ maxProperties: 0 }, { required: Object.keys(needs) }] },
+  'policies.needs': { ...closed({ ...needs, ...laterNeeds }), anyOf: [{ maxProperties: 0 }, { required: Object.keys(needs) }] },
   'image.repository': matching('[-_.:@/A-Za-z0-9\\[\\]]+'),
   // `--set image.tag=7` gives a number.
   'image.tag': {
@@ -69,6 +89,11 @@ export const CONSTRAINTS = {
   // The API server's own range.
   'webhook.timeoutSeconds': { minimum: 1, maximum: 30 },
   'webhook.excludeNamespaces': listOf(kube.dnsLabel),
+  'webhook.configMaps': closed({
+    names: namePatterns,
+    namespaces: namePatterns,
+    labels: listOf(matching('[-_./A-Za-z0-9]+(=[-_.A-Za-z0-9*]*)?')),
+  }),
   'webhook.annotations': kube.annotations,
   'webhook.clientCA.configMap': orEmpty(kube.objectName),
   'webhook.clientCA.key': kube.dataKey,

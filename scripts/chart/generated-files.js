@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { format, resolveConfig } from 'prettier'
-import { recordOfBundled } from '#dist/cli/helm-values-bundled.js'
-import { chartNeeds, digestOf } from '#dist/cli/helm-values-needs.js'
+import { bundledDigest, digestOfTexts, recordOfBundled } from '#dist/cli/helm-values-bundled.js'
+import { chartNeeds } from '#dist/cli/helm-values-needs.js'
 import { toHelmYaml } from '#dist/cli/helm-values-yaml.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { describedValues, valuesReference, valuesSchema } from './values.js'
@@ -28,6 +28,6 @@ export function generatedChartFiles() {
 
 function bundledNeeds() {
   const needs = chartNeeds(loadPolicySet({ directories: [], bundled: true }))
-  const heading = '# The webhook rules and read rights that the bundled policies need. Written by `npm run generate`.'
-  return `${heading}\n${toHelmYaml({ bundledDigest: digestOf(needs), ...needs })}`
+  const heading = '# The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.'
+  return `${heading}\n${toHelmYaml({ bundledDigest: bundledDigest(recordOfBundled()), sourcesDigest: digestOfTexts(['']), ...needs })}`
 }

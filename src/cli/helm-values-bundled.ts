@@ -13,9 +13,30 @@ const RECORD: Readonly<Record<string, string>> = recorded
 
 const DIGESTS = new Set(Object.values(RECORD))
 
+interface Labelled {
+  readonly label: string
+  readonly file: string
+}
+
 export function recordOfBundled(): Record<string, string> {
   const documents = documentsIn({ directories: [], bundled: true })
   return Object.fromEntries(documents.map(({ label, file }) => [label, digestOfFile(file)]))
+}
+
+/** Lets the chart tell whether values were derived with the bundled files that it ships with. */
+export function bundledDigest(record: Readonly<Record<string, string>>): string {
+  return digestOfTexts(Object.values(record).sort())
+}
+
+/** The image's digest, unless an edit that is not shipped has gone into the needs. */
+export function bundledDigestOf(sources: PolicySources): string {
+  const isAsInImage = notGivenOf(documentsIn(sources), sources).every(({ file }) => isInImage(file))
+  return bundledDigest(isAsInImage ? RECORD : recordOfBundled())
+}
+
+/** The chart computes the same of the config and the files in its values. */
+export function digestOfTexts(texts: readonly string[]): string {
+  return `sha256:${sha256(texts.map(sha256).join(''))}`
 }
 
 export function isInImage(file: string): boolean {
@@ -34,8 +55,7 @@ export function compareWithImage(sources: PolicySources): Notice[] {
     )
   }
 
-  const given = new Set(sources.directories.flatMap(policyFilesIn).map(digestOfFile))
-  const notGiven = documents.filter(({ file }) => !given.has(digestOfFile(file)))
+  const notGiven = notGivenOf(documents, sources)
   const notices = notGiven
     .filter(({ file }) => !isInImage(file))
     .map(({ file }) => notice(file, 'This edit is not shipped, since no --policies names its folder.'))
@@ -55,11 +75,16 @@ export function compareWithImage(sources: PolicySources): Notice[] {
   return notices
 }
 
+function notGivenOf(documents: readonly Labelled[], { directories }: PolicySources): Labelled[] {
+  const given = new Set(directories.flatMap(policyFilesIn).map(digestOfFile))
+  return documents.filter(({ file }) => !given.has(digestOfFile(file)))
+}
+
 function notice(file: string, message: string): Notice {
   return { message, position: { file } }
 }
 
-function documentsIn(sources: PolicySources): { label: string; file: string }[] {
+function documentsIn(sources: PolicySources): Labelled[] {
   const { policies, libraries } = readDocuments(sources, new Faults())
   return [...policies, ...libraries].map(({ content, site }) => ({
     // A deprecated library may have the name of the module that replaced it.
@@ -70,5 +95,9 @@ function documentsIn(sources: PolicySources): { label: string; file: string }[] 
 
 /** An editor or a checkout may change the encoding and the line ends, which means nothing to YAML. */
 function digestOfFile(file: string): string {
-  return createHash('sha256').update(readSourceText(file).replaceAll('\r\n', '\n')).digest('hex')
+  return sha256(readSourceText(file).replaceAll('\r\n', '\n'))
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex')
 }

@@ -1,78 +1,85 @@
-import { createHash } from 'node:crypto'
-import type { Operation, ResourceRule } from '../kube/admission-request.js'
+import { changeResourceRules, dependentKinds } from '../audit/change-scope.js'
+import type { ResourceRule } from '../kube/admission-request.js'
 import type { Kind } from '../kube/kinds.js'
 import { podPath, WORKLOAD_KINDS } from '../kube/pod-spec.js'
-import { groupBy } from '../manifests/group-by.js'
-import type { PolicySet, Rule } from '../policy/policy-set.js'
+import type { PolicySet } from '../policy/policy-set.js'
+import { claimsOn, matchConditions, type Claim, type MatchCondition } from './helm-values-conditions.js'
+import { isSentOnlyForChanges, reasonsToCall, type Reason, type RuleReason } from './helm-values-reasons.js'
+import { namesOf, overlap, requestsIn, sortedGroups, toRules, type Request } from './helm-values-requests.js'
 
 /** What the chart registers and grants for a policy set. */
 export interface ChartNeeds {
   /** What can be patched. */
   readonly mutate: readonly ResourceRule[]
-  /** What an enforcing policy judges. */
+  /** What an enforcing policy judges, and fails closed if the chart does. */
   readonly validate: readonly ResourceRule[]
+  /** What an enforcing policy judges, but fails open unless one of the `claims` holds. Only wildcards overlap it. */
+  readonly lenient: readonly ResourceRule[]
   /** What only policies in dry-run judge. It always fails open. */
   readonly dryRun: readonly ResourceRule[]
+  /** What is sent only to tell what it breaks, and the ConfigMaps of bundled rules. It is as lenient. */
+  readonly changes: readonly ResourceRule[]
+  readonly claims: readonly Claim[]
+  readonly mutateIf: readonly MatchCondition[]
+  readonly validateIf: readonly MatchCondition[]
   /** RBAC rules, less their verbs. */
   readonly read: readonly { readonly apiGroups: readonly string[]; readonly resources: readonly string[] }[]
   /** Of the policies, so that the chart can refuse settings for a misspelt one before any pod fails on them. */
   readonly names: readonly string[]
 }
 
-/** One cell of a webhook rule's product. */
-interface Request {
-  readonly group: string
-  readonly version: string
-  readonly resource: string
-  readonly operation: Operation
-}
-
-const OPERATIONS: readonly Operation[] = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT']
-
-// The API server shows its own admission settings to no webhook, so that none can keep itself from being removed.
-const UNSENT_GROUP = 'admissionregistration.k8s.io'
-
 const TEMPLATE_KINDS = WORKLOAD_KINDS.filter((kind) => podPath(kind)?.length !== 0)
+
+// A cluster in trouble is mended through these, and by deletions.
+const VITAL_RESOURCES = ['nodes', 'configmaps']
 
 /** Notes count too, since settings in the chart's values can make a warning or a denial of one. */
 export function chartNeeds(policies: PolicySet): ChartNeeds {
-  const rules = policies.policies.flatMap((policy) => policy.rules)
-  const enforcing = rules.filter((rule) => rule.mode === 'enforce')
-  const enforced = enforcing.flatMap(requestsOf)
-  const judged = rules.flatMap(requestsOf)
-  // A request that matched both lists would be reviewed, and warned about, twice.
-  const shared = withOverlapping(enforced, judged)
+  const reasons = reasonsToCall(policies, requestsIn(changeResourceRules(policies)))
+  const ofRules = reasons.filter((reason) => 'rule' in reason)
+  const enforcing = ofRules.filter(({ rule }) => rule.mode === 'enforce')
+  const isJudged = (reason: Reason): boolean => 'rule' in reason && !reason.needsSuggestion
+  const judged = requestsOf(reasons.filter(isJudged))
+  // A request that matched two lists would be reviewed, and warned about, twice.
+  const enforced = withOverlapping(requestsOf(enforcing.filter(isJudged)), judged)
+  const dryRun = judged.filter((request) => !enforced.includes(request))
+  const changes = requestsOf(reasons).filter((request) => !judged.some((other) => overlap(request, other)))
+  const vital = enforced.flatMap(vitalPartsOf)
+  const shared = enforced.filter((request) => !vital.includes(request) && isSentOnlyForChanges(request, reasons))
+  const lenient = [...vital, ...shared]
+  const patching = enforcing.filter(canPatch)
   return {
-    mutate: toRules(enforcing.flatMap(patchableRequestsOf)),
-    validate: toRules(shared),
-    dryRun: toRules(judged.filter((request) => !shared.includes(request))),
-    read: readRules(policies.needs.kinds),
+    mutate: toRules(requestsOf(patching)),
+    validate: toRules(enforced.filter((request) => !lenient.includes(request))),
+    lenient: toRules(lenient),
+    dryRun: toRules(dryRun),
+    changes: toRules(changes),
+    claims: claimsOn(enforcing, { ifDenying: [...vital, ...changes], always: shared }),
+    mutateIf: matchConditions(patching),
+    validateIf: matchConditions(reasons),
+    read: readRules([...policies.needs.kinds, ...dependentKinds(policies)]),
     names: policies.policies.map(({ name }) => name),
   }
 }
 
-/** Lets the chart tell whether given values were derived from the bundled policies that it ships with. */
-export function digestOf(needs: ChartNeeds): string {
-  return `sha256:${createHash('sha256').update(JSON.stringify(needs)).digest('hex')}`
+function requestsOf(reasons: readonly Reason[]): Request[] {
+  return reasons.map(({ request }) => request)
 }
 
-function requestsOf(rule: Rule): Request[] {
-  return rule.resourceRules().flatMap(({ apiGroups, apiVersions, resources, operations }) => {
-    const named = OPERATIONS.filter((operation) => operations.includes(operation) || operations.includes('*'))
-    const sentGroups = apiGroups.filter((group) => group !== UNSENT_GROUP)
-    return sentGroups.flatMap((group) =>
-      apiVersions.flatMap((version) =>
-        resources.flatMap((resource) => named.map((operation) => ({ group, version, resource, operation }))),
-      ),
-    )
-  })
+function canPatch({ rule, request: { group, resource } }: RuleReason): boolean {
+  const holdsTemplate = TEMPLATE_KINDS.some((kind) => kind.group === group && kind.plural === resource)
+  return rule.action === 'mutate' && !(rule.writesPodSpec === true && holdsTemplate)
 }
 
-function patchableRequestsOf(rule: Rule): Request[] {
-  if (rule.action !== 'mutate') return []
-  const holdsTemplate = ({ group, resource }: Request): boolean =>
-    TEMPLATE_KINDS.some((kind) => kind.group === group && kind.plural === resource)
-  return requestsOf(rule).filter((request) => !(rule.writesPodSpec === true && holdsTemplate(request)))
+/** The request itself if all of it is vital, and else what its wildcards cover of that. */
+function vitalPartsOf(request: Request): Request[] {
+  const { plural } = namesOf(request)
+  if (request.operation === 'DELETE' || (request.group === '' && VITAL_RESOURCES.includes(plural))) return [request]
+  return VITAL_RESOURCES.map((vital) => ({
+    ...request,
+    group: '',
+    resource: request.resource.replace(plural, vital),
+  })).filter((part) => overlap(part, request))
 }
 
 /** Those of `all` that overlap the seeds, directly or through each other's wildcards. */
@@ -81,49 +88,9 @@ function withOverlapping(seeds: readonly Request[], all: readonly Request[]): Re
   return found.length === seeds.length ? found : withOverlapping(found, all)
 }
 
-/** Versions do not count: the API server converts a request to a version that the webhook takes. */
-function overlap(a: Request, b: Request): boolean {
-  const meet = (x: string, y: string): boolean => x === y || x === '*' || y === '*'
-  const [resourceA = '', subResourceA = ''] = a.resource.split('/')
-  const [resourceB = '', subResourceB = ''] = b.resource.split('/')
-  return (
-    a.operation === b.operation &&
-    meet(a.group, b.group) &&
-    meet(resourceA, resourceB) &&
-    meet(subResourceA, subResourceB)
-  )
-}
-
-function toRules(requests: readonly Request[]): ResourceRule[] {
-  const resources = sortedGroups(requests, ({ group, version, resource }) => [group, version, resource]).map(
-    (same) => ({
-      ...same[0],
-      operations: OPERATIONS.filter((each) => same.some(({ operation }) => operation === each)),
-    }),
-  )
-  // The API server refuses a wildcard beside a resource that it covers.
-  const key = ({ group, version, resource, operations }: (typeof resources)[number]): string[] => [
-    group,
-    version,
-    resource.includes('*') ? resource : '',
-    ...operations,
-  ]
-  return sortedGroups(resources, key).map((same) => ({
-    apiGroups: [same[0].group],
-    apiVersions: [same[0].version],
-    resources: same.map(({ resource }) => resource),
-    operations: same[0].operations,
-  }))
-}
-
 function readRules(kinds: readonly Kind[]): ChartNeeds['read'] {
   return sortedGroups(kinds, ({ group }) => [group]).map((same) => ({
     apiGroups: [same[0].group],
     resources: [...new Set(same.map(({ plural }) => plural))].sort(),
   }))
-}
-
-function sortedGroups<T>(items: readonly T[], keyOf: (item: T) => readonly string[]): [T, ...T[]][] {
-  const groups = groupBy(items, (item) => keyOf(item).join(' '))
-  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group)
 }

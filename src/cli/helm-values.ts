@@ -7,8 +7,8 @@ import { formatPosition, InputError } from '../manifests/input-error.js'
 import { policyFilesIn, type PolicySources } from '../policy/source/files.js'
 import { loadPolicySet } from '../policy/load.js'
 import { printable } from '../report/printable.js'
-import { compareWithImage, isInImage } from './helm-values-bundled.js'
-import { chartNeeds, digestOf } from './helm-values-needs.js'
+import { bundledDigestOf, compareWithImage, digestOfTexts, isInImage } from './helm-values-bundled.js'
+import { chartNeeds } from './helm-values-needs.js'
 import { toHelmYaml } from './helm-values-yaml.js'
 import { addPolicyOptions, policySources, type PolicyOptions } from './policy-options.js'
 
@@ -56,10 +56,14 @@ function printValues(sources: PolicySources): void {
     console.error(printable(`warning: ${formatPosition(position)}: ${message}`))
   }
 
-  const bundledDigest = sources.bundled ? digestOf(chartNeeds(loadPolicySet({ directories: [], bundled: true }))) : ''
+  const needs = {
+    bundledDigest: sources.bundled ? bundledDigestOf(sources) : '',
+    sourcesDigest: digestOfTexts([config, ...files.map(({ content }) => content)]),
+    ...chartNeeds(policies),
+  }
   // Every key is always given, and holds a list or a scalar. Helm merges maps, so with --reuse-values an entry of a map
   // could never be removed.
-  const values = { bundled: sources.bundled, needs: { bundledDigest, ...chartNeeds(policies) }, config, files }
+  const values = { bundled: sources.bundled, needs, config, files }
   process.stdout.write(`# Written by \`portcullis helm-values\`. Run it again rather than edit this.\n`)
   process.stdout.write(toHelmYaml({ policies: values }))
 }

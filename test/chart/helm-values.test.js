@@ -158,6 +158,7 @@ t.test('a wildcard has a rule to itself, and no request is in both lists', async
   const rule = (mode, group, resource, operation) => ({
     mode,
     action: 'deny',
+    clusterKinds: () => [],
     resourceRules: () => [{ apiGroups: [group], apiVersions: ['*'], resources: [resource], operations: [operation] }],
   })
   const rules = [
@@ -166,7 +167,7 @@ t.test('a wildcard has a rule to itself, and no request is in both lists', async
     rule('dry-run', '', 'services', 'CREATE'),
     rule('dry-run', 'apps', 'deployments/scale', '*'),
   ]
-  const { validate, dryRun } = chartNeeds({ policies: [{ rules }], needs: { kinds: [] } })
+  const { validate, dryRun } = chartNeeds({ policies: [{ rules }], needs: { kinds: [] }, kinds: { all: () => [] } })
   t.strictSame(validate.map(({ resources }) => resources).sort(), [['*'], ['pods', 'services']])
   t.match(dryRun, [{ resources: ['deployments/scale'], operations: ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'] }])
 })

@@ -1,5 +1,6 @@
-# The webhook rules and read rights that the bundled policies need. Written by `npm run generate`.
-bundledDigest: sha256:e7795ad546aa4ca23b86883786669a3d5019a17251275013aee12d4060c23db4
+# The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
+bundledDigest: sha256:8462d367dfd4bc32c35d757bc9f0e1c3436b74b2e9cb2aa122e7f1442b612068
+sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
     apiVersions: [v1]
@@ -12,7 +13,7 @@ mutate:
 validate:
   - apiGroups: ['']
     apiVersions: [v1]
-    resources: [configmaps, pods, replicationcontrollers, secrets, services]
+    resources: [pods, replicationcontrollers, secrets, services]
     operations: [CREATE, UPDATE]
   - apiGroups: [apps]
     apiVersions: [v1]
@@ -38,12 +39,185 @@ validate:
     apiVersions: [v1]
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
     operations: [CREATE, UPDATE]
+lenient: []
 dryRun: []
+changes:
+  - apiGroups: ['']
+    apiVersions: [v1]
+    resources: [namespaces]
+    operations: [CREATE, UPDATE]
+  - apiGroups: ['']
+    apiVersions: [v1]
+    resources: [configmaps, nodes]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: ['']
+    apiVersions: [v1]
+    resources: [replicationcontrollers, secrets, services]
+    operations: [DELETE]
+  - apiGroups: ['']
+    apiVersions: [v1]
+    resources: [replicationcontrollers/scale]
+    operations: [UPDATE]
+  - apiGroups: [apps]
+    apiVersions: [v1]
+    resources: [daemonsets, deployments, replicasets, statefulsets]
+    operations: [DELETE]
+  - apiGroups: [apps]
+    apiVersions: [v1]
+    resources: [deployments/scale, replicasets/scale, statefulsets/scale]
+    operations: [UPDATE]
+  - apiGroups: [bitnami.com]
+    apiVersions: [v1alpha1]
+    resources: [sealedsecrets]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [cert-manager.io]
+    apiVersions: [v1]
+    resources: [certificates, clusterissuers, issuers]
+    operations: [DELETE]
+  - apiGroups: [cilium.io]
+    apiVersions: [v2]
+    resources: [ciliumloadbalancerippools]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [cilium.io]
+    apiVersions: [v2alpha1]
+    resources: [ciliumloadbalancerippools]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [external-secrets.io]
+    apiVersions: [v1]
+    resources: [externalsecrets]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [external-secrets.io]
+    apiVersions: [v1alpha1]
+    resources: [externalsecrets]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [external-secrets.io]
+    apiVersions: [v1beta1]
+    resources: [externalsecrets]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [metallb.io]
+    apiVersions: [v1beta1]
+    resources: [bgpadvertisements, ipaddresspools, l2advertisements]
+    operations: [DELETE]
+  - apiGroups: [networking.k8s.io]
+    apiVersions: [v1]
+    resources: [ingressclasses, ingresses, networkpolicies]
+    operations: [DELETE]
+  - apiGroups: [rbac.authorization.k8s.io]
+    apiVersions: [v1]
+    resources: [clusterrolebindings, clusterroles, rolebindings, roles]
+    operations: [DELETE]
+  - apiGroups: [secrets-store.csi.x-k8s.io]
+    apiVersions: [v1]
+    resources: [secretproviderclasses]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [secrets-store.csi.x-k8s.io]
+    apiVersions: [v1alpha1]
+    resources: [secretproviderclasses]
+    operations: [CREATE, UPDATE, DELETE]
+claims: []
+mutateIf:
+  - name: create-update-pods
+    resources: [pods]
+    operations: [CREATE, UPDATE]
+    expression: has(object.spec.hostNetwork) && object.spec.hostNetwork == true && (!has(object.spec.dnsPolicy) || object.spec.dnsPolicy == 'ClusterFirst') && request.namespace != 'kube-system' && (!has(object.spec.priorityClassName) || !(object.spec.priorityClassName in ['system-node-critical', 'system-cluster-critical'])) && (!has(object.metadata.annotations) || !('kubernetes.io/config.mirror' in object.metadata.annotations))
+    anySettings: has(object.spec.hostNetwork) && object.spec.hostNetwork == true && (!has(object.spec.dnsPolicy) || object.spec.dnsPolicy == 'ClusterFirst')
+validateIf:
+  - name: create-configmaps
+    resources: [configmaps]
+    operations: [CREATE]
+    expression: ‹suggested› && !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])
+  - name: delete-configmaps
+    resources: [configmaps]
+    operations: [DELETE]
+    expression: ‹suggested› && !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)
+  - name: update-configmaps
+    resources: [configmaps]
+    operations: [UPDATE]
+    expression: "‹suggested› && !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.data) ? object.data : null) != (has(oldObject.data) ? oldObject.data : null)"
+  - name: create-update-pods
+    resources: [pods]
+    operations: [CREATE, UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) || (has(object.spec.hostNetwork) && object.spec.hostNetwork == true && (!has(object.spec.dnsPolicy) || object.spec.dnsPolicy == 'ClusterFirst') && request.namespace != 'kube-system' && (!has(object.spec.priorityClassName) || !(object.spec.priorityClassName in ['system-node-critical', 'system-cluster-critical'])) && (!has(object.metadata.annotations) || !('kubernetes.io/config.mirror' in object.metadata.annotations)))"
+    anySettings: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) || (has(object.spec.hostNetwork) && object.spec.hostNetwork == true && (!has(object.spec.dnsPolicy) || object.spec.dnsPolicy == 'ClusterFirst'))"
+  - name: create-update-cronjobs-etc
+    resources: [cronjobs, jobs]
+    operations: [CREATE, UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+  - name: create-ciliumloadbalancerippools-etc
+    resources:
+      [
+        ciliumloadbalancerippools,
+        externalsecrets,
+        namespaces,
+        nodes,
+        replicasets,
+        replicationcontrollers,
+        sealedsecrets,
+        secretproviderclasses,
+      ]
+    operations: [CREATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+  - name: delete-update-ciliumloadbalancerippools
+    resources: [ciliumloadbalancerippools]
+    operations: [DELETE, UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
+  - name: delete-bgpadvertisements-etc
+    resources:
+      - bgpadvertisements
+      - certificates
+      - clusterissuers
+      - clusterrolebindings
+      - clusterroles
+      - daemonsets
+      - deployments
+      - externalsecrets
+      - ingressclasses
+      - ingresses
+      - ipaddresspools
+      - issuers
+      - l2advertisements
+      - networkpolicies
+      - nodes
+      - replicasets
+      - replicationcontrollers
+      - rolebindings
+      - roles
+      - sealedsecrets
+      - secretproviderclasses
+      - secrets
+      - services
+      - statefulsets
+    operations: [DELETE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
+  - name: update-nodes
+    resources: [nodes]
+    operations: [UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && ((has(object.metadata.labels) ? object.metadata.labels : null) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : null) || (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || [object, oldObject].exists(a, has(a.metadata.annotations) && (size(a.metadata.annotations) > 500 || a.metadata.annotations.exists(key, key.startsWith('cluster-autoscaler.') && ![object, oldObject].all(b, has(b.metadata.annotations) && key in b.metadata.annotations && b.metadata.annotations[key] == a.metadata.annotations[key])))))"
+  - name: update-namespaces
+    resources: [namespaces]
+    operations: [UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && ((has(object.metadata.labels) ? object.metadata.labels : null) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : null) || [object, oldObject].exists(a, has(a.metadata.annotations) && (size(a.metadata.annotations) > 500 || a.metadata.annotations.exists(key, key.startsWith('openshift.io/sa.scc.uid-range') && ![object, oldObject].all(b, has(b.metadata.annotations) && key in b.metadata.annotations && b.metadata.annotations[key] == a.metadata.annotations[key])))))"
+  - name: update-externalsecrets-etc
+    resources: [externalsecrets, sealedsecrets, secretproviderclasses]
+    operations: [UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null)"
+  - name: update-deployments.scale-etc
+    resources: [deployments, replicasets, replicationcontrollers, statefulsets]
+    operations: [UPDATE]
+    expression: "!has(request.subResource) || request.subResource != 'scale' || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && object.spec != oldObject.spec)"
+  - name: update-replicasets-etc
+    resources: [replicasets, replicationcontrollers]
+    operations: [UPDATE]
+    expression: has(request.subResource) || !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])
 read:
   - apiGroups: ['']
     resources: [configmaps, namespaces, nodes, pods, replicationcontrollers, secrets, services]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
   - apiGroups: [apps]
     resources: [daemonsets, deployments, replicasets, statefulsets]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
   - apiGroups: [bitnami.com]
     resources: [sealedsecrets]
   - apiGroups: [cert-manager.io]
@@ -67,6 +241,7 @@ names:
   - acme-solver-class
   - acme-solver-name
   - acme-traffic
+  - acme-upgrade
   - annotation-allowed
   - annotation-companion
   - annotation-hazard
@@ -79,6 +254,7 @@ names:
   - auth-url
   - azure-health-probe
   - backend-not-http
+  - backend-port-in-use
   - backend-protocol
   - basic-auth
   - canary
@@ -109,6 +285,7 @@ names:
   - ingress-served
   - issuer-credentials
   - issuer-exists
+  - issuer-in-use
   - issuer-secret
   - load-balancer
   - local-traffic-policy
@@ -126,18 +303,15 @@ names:
   - rewrite-target
   - service-selector
   - service-target-port
-  - setting-buffers
-  - setting-name
-  - setting-value
   - snippet-syntax
+  - snippets-in-use
   - source-ranges
   - split-rule
   - ssl-passthrough
-  - stream-services
-  - stream-services-read
   - tls-certificate
   - tls-chain-order
   - tls-host
   - tls-offload
   - tls-secret
   - webhook-service
+  - workload-service

@@ -8,28 +8,59 @@
 {{- end }}
 
 {{/*
-What the policies need, as JSON: webhook rules in `mutate`, `validate` and `dryRun`, RBAC rules in `read`, and `names`.
+What the policies need, as JSON: the keys of `policies.needs`, with `isStale` if they were derived from something else
+than what the pods will load.
 
 The needs of the bundled policies are a file rather than default values, which --reuse-values would carry over from the
 previous chart. Needs that helm-values derived from other bundled policies than this chart's are widened by the file's.
 */}}
 {{- define "portcullis.needs" -}}
+{{- $policies := .Values.policies -}}
 {{- $bundled := .Files.Get "files/bundled-needs.yaml" | fromYaml -}}
-{{- $given := .Values.policies.needs -}}
-{{- if not $given -}}
-  {{- toJson $bundled -}}
-{{- else if or (not .Values.policies.bundled) (eq $given.bundledDigest $bundled.bundledDigest) -}}
-  {{- toJson $given -}}
-{{- else -}}
-  {{- $judged := concat $given.validate $given.dryRun $bundled.validate | uniq -}}
-  {{- $enforcing := not (empty $given.validate) -}}
-  {{- toJson (dict
-    "mutate" (concat $given.mutate $bundled.mutate | uniq)
-    "validate" ($enforcing | ternary $judged list)
-    "dryRun" ($enforcing | ternary list $judged)
-    "read" (concat $given.read $bundled.read | uniq)
-    "names" (concat $given.names $bundled.names | uniq)) -}}
+{{- $needs := deepCopy ($policies.needs | default $bundled) -}}
+{{- range list "lenient" "changes" "claims" "mutateIf" "validateIf" -}}
+  {{- $_ := set $needs . (get $needs . | default list) -}}
 {{- end -}}
+
+{{- $digests := sha256sum ($policies.config | default "") -}}
+{{- range $policies.files }}{{ $digests = print $digests (sha256sum .content) }}{{ end -}}
+{{- $hasOtherSources := ne (get $needs "sourcesDigest") (print "sha256:" (sha256sum $digests)) -}}
+{{- $hasOtherBundled := and $policies.bundled (ne $needs.bundledDigest $bundled.bundledDigest) -}}
+{{- $loadsMore := regexMatch "--(policies|config)" (toJson .Values.extraArgs) -}}
+{{- $_ := set $needs "isStale" (or $hasOtherSources $hasOtherBundled $loadsMore) -}}
+
+{{- if $hasOtherBundled -}}
+  {{- $enforcing := not (empty (concat $needs.validate $needs.claims)) -}}
+  {{- $judged := concat $needs.validate $needs.dryRun $bundled.validate | uniq -}}
+  {{- range list "mutate" "lenient" "changes" "claims" "read" "names" -}}
+    {{- $_ := set $needs . (concat (get $needs .) (get $bundled .) | uniq) -}}
+  {{- end -}}
+  {{- $_ := set $needs "validate" ($enforcing | ternary $judged list) -}}
+  {{- $_ := set $needs "dryRun" ($enforcing | ternary list $judged) -}}
+  {{- /* The lists may overlap now. The claim keeps what is judged from the webhook for changes. */ -}}
+  {{- $_ := set $needs "claims" ($enforcing | ternary (append $needs.claims (dict "rules" $judged "expression" "true")) list) -}}
+{{- end -}}
+
+{{- $config := .Values.config | default dict -}}
+{{- $isTuned := or $needs.isStale $config.tables -}}
+{{- range $config.policies }}{{ $isTuned = or $isTuned (get (. | default dict) "params") }}{{ end -}}
+{{- if $needs.isStale -}}
+  {{- /* An author's file may change what any bundled rule does. Without one, the chart's own conditions are right. */ -}}
+  {{- $isOnlyBundled := and $policies.bundled (not $policies.files) (not $loadsMore) -}}
+  {{- $configMaps := list -}}
+  {{- if not (include "portcullis.covers" (dict "rules" (concat $needs.validate $needs.lenient $needs.dryRun) "group" "" "resource" "configmaps")) -}}
+    {{- $configMaps = list (dict "name" "configmaps" "resources" (list "configmaps") "operations" (list "CREATE" "UPDATE" "DELETE") "expression" "‹suggested›") -}}
+  {{- end -}}
+  {{- $_ := set $needs "mutateIf" ($isOnlyBundled | ternary $bundled.mutateIf list) -}}
+  {{- $_ := set $needs "validateIf" ($isOnlyBundled | ternary $bundled.validateIf $configMaps) -}}
+  {{- range $needs.claims }}{{ $_ := unset (set . "expression" "true") "anySettings" }}{{ end -}}
+{{- end -}}
+{{- if $isTuned -}}
+  {{- range concat $needs.mutateIf $needs.validateIf $needs.claims -}}
+    {{- $_ := set . "expression" (.anySettings | default .expression) -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $needs -}}
 {{- end }}
 
 {{/* Takes `rules` (webhook or RBAC) and `allowed`. Gives them as a JSON list, without Secrets unless allowed. */}}

@@ -6,17 +6,53 @@
   {{- if eq (get (. | default dict) "mode") "enforce" }}{{ $enforcing = true }}{{ end -}}
 {{- end -}}
 {{- $needs := include "portcullis.needs" . | fromJson -}}
-{{- if and (eq .Values.failurePolicy "Fail") (eq .Values.mode "enforce") $enforcing $needs.validate }}true{{ end -}}
+{{- if and (eq .Values.failurePolicy "Fail") (eq .Values.mode "enforce") $enforcing (or $needs.validate (include "portcullis.claims" . | fromJsonArray)) }}true{{ end -}}
+{{- end }}
+
+{{/* The claims that hold under the chart's settings, as a JSON list. A rule's holds while it enforces and may deny. */}}
+{{- define "portcullis.claims" -}}
+{{- $config := .Values.config | default dict -}}
+{{- $holding := list -}}
+{{- range (include "portcullis.needs" . | fromJson).claims -}}
+  {{- $holds := true -}}
+  {{- if .policy -}}
+    {{- $policy := get ($config.policies | default dict) .policy | default dict -}}
+    {{- $rule := get ($policy.rules | default dict) .rule | default dict -}}
+    {{- $action := $rule.action | default $policy.action -}}
+    {{- $denies := or (eq ($action | default .action) "deny") (and (not $action) (eq .onError "deny")) -}}
+    {{- $enforces := eq ($policy.mode | default $config.mode | default "enforce") "enforce" -}}
+    {{- $holds = and $denies $enforces (dig "enabled" true $policy) (dig "enabled" true $rule) -}}
+  {{- end -}}
+  {{- $rules := include "portcullis.guardSecrets" (dict "rules" .rules "allowed" $.Values.secrets.receive) | fromJsonArray -}}
+  {{- if and $holds $rules }}{{ $holding = append $holding (set . "rules" $rules) }}{{ end -}}
+{{- end -}}
+{{- toJson $holding -}}
+{{- end }}
+
+{{/*
+The rules for what is sent only to tell what it breaks, as a JSON list. A Secret can break nothing that is known unless
+Secrets are read. Without matchConditions, every write to a Node or a ConfigMap would be a call, so none is.
+*/}}
+{{- define "portcullis.changeRules" -}}
+{{- $allowed := and .Values.secrets.read .Values.secrets.receive -}}
+{{- $kept := list -}}
+{{- range include "portcullis.guardSecrets" (dict "rules" (include "portcullis.needs" . | fromJson).changes "allowed" $allowed) | fromJsonArray -}}
+  {{- if and (has "" .apiGroups) (not (include "portcullis.hasMatchConditions" $)) -}}
+    {{- $_ := set . "resources" (without .resources "nodes" "configmaps") -}}
+  {{- end -}}
+  {{- if .resources }}{{ $kept = append $kept . }}{{ end -}}
+{{- end -}}
+{{- toJson $kept -}}
 {{- end }}
 
 {{/* A CEL test for the config's dryRunNamespaces, or nothing. They may be patterns, which no label selector can say. */}}
 {{- define "portcullis.inDryRunNamespace" -}}
 {{- $patterns := list -}}
 {{- range (include "portcullis.config" . | fromYaml).dryRunNamespaces -}}
-  {{- $patterns = append $patterns (toString . | regexQuoteMeta | replace "\\*" ".*") -}}
+  {{- $patterns = append $patterns (toString .) -}}
 {{- end -}}
 {{- with $patterns -}}
-has(request.namespace) && request.namespace.matches({{ printf "^(%s)$" (join "|" .) | toJson }})
+has(request.namespace) && request.namespace.matches({{ include "portcullis.pattern" . }})
 {{- end -}}
 {{- end }}
 
@@ -58,22 +94,34 @@ ownerReferences:
 {{- end }}
 {{- end }}
 
-{{/* One webhook. Takes `root`, `name`, `path`, `failurePolicy`, `rules`, and `conditions` as CEL by name. */}}
+{{/*
+One webhook. Takes `root`, `name`, `path`, `failurePolicy`, `rules`, its own `conditions` as CEL by name, and the
+`derived` ones of the needs.
+*/}}
 {{- define "portcullis.webhook" -}}
 {{- $values := .root.Values -}}
 {{- $fullname := include "portcullis.fullname" .root -}}
 {{- $rules := include "portcullis.guardSecrets" (dict "rules" .rules "allowed" $values.secrets.receive) | fromJsonArray -}}
-{{- $conditions := .conditions | default dict -}}
+{{- $conditions := deepCopy (.conditions | default dict) -}}
 {{- if and (not $values.secrets.receive) (include "portcullis.covers" (dict "rules" $rules "group" "" "resource" "secrets")) -}}
   {{- $_ := set $conditions "not-a-secret" "request.resource.group != '' || request.resource.resource != 'secrets'" -}}
+{{- end -}}
+{{- $rbac := "rbac.authorization.k8s.io" -}}
+{{- $isOwnRight := printf "request.resource.resource in ['clusterroles', 'clusterrolebindings'] && has(request.name) && request.name == '%s'" $fullname -}}
+{{- $coversRights := or (include "portcullis.covers" (dict "rules" $rules "group" $rbac "resource" "clusterroles")) (include "portcullis.covers" (dict "rules" $rules "group" $rbac "resource" "clusterrolebindings")) -}}
+{{- if include "portcullis.hasMatchConditions" .root -}}
+  {{- $conditions = merge $conditions (include "portcullis.derivedConditions" (dict "root" .root "rules" $rules "derived" .derived) | fromJson) -}}
+  {{- if and $coversRights (ne .failurePolicy "Fail") (eq .path "/validate") -}}
+    {{- /* No rule may keep Portcullis from being uninstalled. Its other objects are never sent. */ -}}
+    {{- $_ := set $conditions "not-its-own-removal" (printf "!(request.operation == 'DELETE' && %s)" $isOwnRight) -}}
+  {{- end -}}
 {{- end -}}
 {{- if eq .failurePolicy "Fail" -}}
   {{- /* What it takes to bring Portcullis back must not wait for Portcullis. Excluding namespaces cannot say these. */ -}}
   {{- /* An API server writes the default roles as it starts, and exits if it cannot. */ -}}
   {{- $_ := set $conditions "not-the-api-server" "request.userInfo.username != 'system:apiserver'" -}}
-  {{- $rbac := "rbac.authorization.k8s.io" -}}
-  {{- if or (include "portcullis.covers" (dict "rules" $rules "group" $rbac "resource" "clusterroles")) (include "portcullis.covers" (dict "rules" $rules "group" $rbac "resource" "clusterrolebindings")) -}}
-    {{- $_ := set $conditions "not-its-own-rights" (printf "!(request.resource.resource in ['clusterroles', 'clusterrolebindings'] && has(request.name) && request.name == '%s')" $fullname) -}}
+  {{- if $coversRights -}}
+    {{- $_ := set $conditions "not-its-own-rights" (printf "!(%s)" $isOwnRight) -}}
   {{- end -}}
   {{- if or (include "portcullis.covers" (dict "rules" $rules "group" "" "resource" "nodes")) (include "portcullis.covers" (dict "rules" $rules "group" "coordination.k8s.io" "resource" "leases")) -}}
     {{- $_ := set $conditions "not-a-node-heartbeat" "!(request.resource.resource in ['nodes', 'leases'] && has(request.userInfo.groups) && 'system:nodes' in request.userInfo.groups)" -}}
@@ -102,14 +150,13 @@ namespaceSelector:
       values:
         {{- include "portcullis.excludedNamespaces" .root | nindent 8 }}
 {{- with $conditions }}
-{{- $version := $.root.Capabilities.KubeVersion.Version }}
-{{- if semverCompare "<1.28.0-0" $version }}
-  {{- fail (printf "these settings are safe only with matchConditions, which Kubernetes %s would drop: they need 1.28" $version) }}
+{{- if not (include "portcullis.hasMatchConditions" $.root) }}
+  {{- fail (printf "these settings are safe only with matchConditions, which Kubernetes %s would drop: they need 1.28" $.root.Capabilities.KubeVersion.Version) }}
 {{- end }}
 matchConditions:
   {{- range $name, $expression := . }}
   - name: {{ $name }}
-    expression: {{ toJson $expression }}
+    expression: {{ quote $expression }}
   {{- end }}
 {{- end }}
 {{- with $rules }}

@@ -16,7 +16,7 @@ import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
 import { parseRuleName, type Frame, type Hit, type Policy, type Rule } from '../policy-set.js'
 import { plainWordings } from './plain-wording.js'
-import { compileGuard, compileRunner } from './rule-runner.js'
+import { compileGuard, compileRunner, stagesOf } from './rule-runner.js'
 import { Names, type Loop, type Scope, type Step } from './scope.js'
 import { compileText, compileValue, type CompileCode } from './template.js'
 import { Uses } from './uses.js'
@@ -39,6 +39,7 @@ export interface CompiledRule extends Rule {
   readonly block: Block
   /** Its own and its policy's. */
   readonly steps: readonly Step[]
+  readonly stages: () => readonly (Loop | Step)[]
   readonly field: Code | undefined
   /** Filled by `uses`. */
   readonly placeholders: readonly Code[]
@@ -194,6 +195,7 @@ function compileRule(
       kinds.some(({ id }) => id === kind.id),
     run: (frame, listener) => runner()(frame, listener),
     uses: allUses,
+    stages: () => stagesOf(loops, conditions, compiler),
     ...{ kinds, block, field, placeholders, spec, site },
   }
 }

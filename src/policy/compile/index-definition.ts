@@ -33,12 +33,16 @@ export class IndexFrames {
   }
 }
 
+export interface CompiledIndex extends IndexDefinition {
+  readonly source: LibraryIndex
+}
+
 export function compileIndex(
   index: LibraryIndex,
   compileBody: (body: Body) => Evaluator<Frame>,
   uses: Uses,
   frames: IndexFrames,
-): IndexDefinition {
+): CompiledIndex {
   const when = index.when && compileBody(index.when)
   const keys = index.keys ? compileBody(index.keys) : () => ONLY_KEY
   const value = compileBody(index.value)
@@ -50,6 +54,7 @@ export function compileIndex(
   return {
     name: index.name,
     kinds: index.kinds,
+    source: index,
     entryFor(kind, object) {
       const frame = frames.frameFor(kind, object)
       const included = when === undefined || required(when(frame))

@@ -3,33 +3,34 @@ import { typeNameOf } from '../../cel/convert.js'
 import type { Evaluator } from '../../cel/environment.js'
 import { spend } from '../../cel/meter.js'
 import { EvaluationError, Failure, Opaque, Unknown, type Result, type StringMap, type Value } from '../../cel/values.js'
-import type { Compiled, Compiler } from './compiler.js'
+import type { Compiler } from './compiler.js'
 import type { Frame, Hit, Rule, RuleListener } from '../policy-set.js'
 import type { Loop, Step } from './scope.js'
 
 /** `pending` is the failure of an outer condition, which a false inner one still absorbs, as `&&` would. */
 type Stage = (frame: Frame, listener: RuleListener, pending: Failure | undefined) => void
 
-/** Nests a rule's loops, with each condition tested as soon as the loops it reads are bound. */
+/** A rule's loops and conditions from the outermost in, with each condition as soon as the loops it reads are bound. */
+export function stagesOf(loops: readonly Loop[], conditions: readonly Step[], compiler: Compiler): (Loop | Step)[] {
+  const ordered = orderLoops(loops, compiler)
+  const gatesAfter = (position: number): Step[] =>
+    conditions.filter((gate) => ordered.findLastIndex((loop) => compiler.step(gate).uses.loops.has(loop)) === position)
+  return [...gatesAfter(-1), ...ordered.flatMap((loop, position) => [loop, ...gatesAfter(position)])]
+}
+
 export function compileRunner(
   loops: readonly Loop[],
   conditions: readonly Step[],
   makeHit: (frame: Frame) => Hit | Failure | undefined,
   compiler: Compiler,
 ): Rule['run'] {
-  const ordered = orderLoops(loops, compiler)
-  const depthOf = ({ uses }: Compiled): number => ordered.findLastIndex((loop) => uses.loops.has(loop)) + 1
-  const gates = conditions.map((condition) => compiler.step(condition))
-
   let stage: Stage = (frame, listener, pending) => {
     const hit = pending ?? makeHit(frame)
     if (hit instanceof Failure) report(hit, listener)
     else if (hit !== undefined) listener.hit(hit)
   }
-  for (let depth = ordered.length; depth >= 0; depth--) {
-    for (const gate of gates.toReversed()) if (depthOf(gate) === depth) stage = gated(gate.evaluate, stage)
-    const loop = ordered[depth - 1]
-    if (loop !== undefined) stage = looped(loop, stage, compiler)
+  for (const part of stagesOf(loops, conditions, compiler).toReversed()) {
+    stage = part.role === 'loop' ? looped(part, stage, compiler) : gated(compiler.step(part).evaluate, stage)
   }
   const first = stage
   return (frame, listener) => first(frame, listener, undefined)
