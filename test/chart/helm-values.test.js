@@ -100,17 +100,21 @@ t.test('of the bundled files, only those that differ are shipped', async (t) => 
 
 t.test('without the bundled policies, nothing of theirs is asked for', { skip }, async (t) => {
   const chart = await render(helmValues('--no-bundled', '--policies', POLICIES))
-  t.strictSame(judged(chart), ['resourcequotas'])
+  t.strictSame(judged(chart), ['resourcequotas', 'limitranges'])
   t.notOk(chart.one('MutatingWebhookConfiguration').webhooks[0].rules)
-  t.strictSame(resourcesIn(chart.one('ClusterRole').rules.filter((rule) => !rule.resourceNames)), ['limitranges'])
+  t.strictSame(resourcesIn(chart.one('ClusterRole').rules.filter((rule) => !rule.resourceNames)), [
+    'limitranges',
+    'resourcequotas',
+  ])
 })
 
 t.test("values from another version's bundled policies are widened by this chart's", { skip }, async (t) => {
   const { policies } = parse(helmValues('--no-bundled', '--policies', POLICIES))
   const chartFor = (bundledDigest) =>
     render({ policies: { ...policies, bundled: true, needs: { ...policies.needs, bundledDigest } } })
-  t.strictSame(judged(await chartFor(BUNDLED.bundledDigest)), ['resourcequotas'])
-  t.strictSame(judged(await chartFor('sha256:older')), ['resourcequotas', ...judged(await render())])
+  t.strictSame(judged(await chartFor(BUNDLED.bundledDigest)), ['resourcequotas', 'limitranges'])
+  const widened = ['resourcequotas', 'limitranges', ...judged(await render())]
+  t.strictSame(judged(await chartFor('sha256:older')).sort(), widened.sort())
 })
 
 t.test('what is registered follows what each rule can do', async (t) => {

@@ -72,9 +72,12 @@ export function or(...operands: readonly Formula[]): Formula {
 /** An operand matters only if those before it did not decide, so it is simplified on that assumption. */
 function simplified(connective: Connective, operands: readonly Formula[]): Formula {
   const [neutral, decisive] = connective === '&&' ? [ALWAYS, NEVER] : [NEVER, ALWAYS]
+  if (operands.includes(decisive)) return decisive
+  const telling = operands.filter((operand) => operand !== neutral)
+  if (telling.length < 2) return telling[0] ?? neutral
   const known = new Map<string, Formula>()
   const parts: Formula[] = []
-  const waiting = operands.flatMap((operand) => partsOf(operand, connective))
+  const waiting = telling.flatMap((operand) => partsOf(operand, connective))
   for (let next = waiting.shift(); next !== undefined; next = waiting.shift()) {
     const part = assuming(next, known)
     if (part === decisive) return decisive
