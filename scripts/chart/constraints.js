@@ -75,7 +75,10 @@ export const CONSTRAINTS = {
   failurePolicy: oneOf('Ignore', 'Fail'),
   config,
   'policies.files': listOf(complete({ directory: integer, path: text, content: text })),
-  'policies.needs': { ...closed({ ...needs, ...laterNeeds }), anyOf: [{ maxProperties: 0 }, { required: Object.keys(needs) }] },
+  'policies.needs': {
+    ...closed({ ...needs, ...laterNeeds }),
+    anyOf: [{ maxProperties: 0 }, { required: Object.keys(needs) }],
+  },
   'image.repository': matching('[-_.:@/A-Za-z0-9\\[\\]]+'),
   // `--set image.tag=7` gives a number.
   'image.tag': {

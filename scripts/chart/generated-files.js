@@ -28,6 +28,7 @@ export function generatedChartFiles() {
 
 function bundledNeeds() {
   const needs = chartNeeds(loadPolicySet({ directories: [], bundled: true }))
-  const heading = '# The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.'
+  const heading =
+    '# The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.'
   return `${heading}\n${toHelmYaml({ bundledDigest: bundledDigest(recordOfBundled()), sourcesDigest: digestOfTexts(['']), ...needs })}`
 }

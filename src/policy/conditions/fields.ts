@@ -38,8 +38,8 @@ export function sure(text: string, type: Type): Field {
   return { is: 'field', text, type, isSure: true }
 }
 
-export function isWholeObject(term: Term | undefined): term is Field {
-  return term?.is === 'field' && (term.text === 'object' || term.text === 'oldObject')
+export function isWholeObject({ text }: Field): boolean {
+  return text === 'object' || text === 'oldObject'
 }
 
 export function root(name: RootName, setting: Setting): Outcomes {
@@ -55,7 +55,7 @@ export function root(name: RootName, setting: Setting): Outcomes {
 
 export function podPart(object: Term | undefined, part: 'podSpec' | 'podMeta', setting: Setting): Outcomes {
   const path = podPath(setting.kind)
-  if (path === undefined || !isWholeObject(object)) return ANYTHING
+  if (path === undefined || object?.is !== 'field' || !isWholeObject(object)) return ANYTHING
   return [...path, part === 'podSpec' ? 'spec' : 'metadata'].reduce(
     (parent: Outcomes, key) => then(parent, (term) => select(term, String(key), setting)),
     just(object),

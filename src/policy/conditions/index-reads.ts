@@ -37,9 +37,8 @@ export function indexReads(indexes: readonly LibraryIndex[], isPod: boolean): Re
   return reads
 }
 
-function readWhole(part: Part | undefined, { reads }: Context): undefined {
+function readWhole(part: Part | undefined, { reads }: Context): void {
   if (part !== undefined) reads.fields.add('form' in part ? `metadata.${part.field}` : 'object')
-  return undefined
 }
 
 function ofBody(body: Body, context: Context): Part | undefined {
@@ -62,8 +61,9 @@ function follow(expression: Expression, context: Context): Part | undefined {
     }
     case 'binary': {
       const key = expression.operator === 'in' ? textOf(expression.left) : undefined
-      if (key !== undefined) return readWhole(ofMember(follow(expression.right, context), key, true, context), context)
-      break
+      if (key === undefined) break
+      readWhole(ofMember(follow(expression.right, context), key, true, context), context)
+      return undefined
     }
     case 'call':
       return ofCall(expression, context)
@@ -114,7 +114,7 @@ function ofCall({ name, target, args }: Call, context: Context): Part | undefine
   const [first] = parts
   const called = target === undefined ? context.scope.vocabulary.functions.get(name) : undefined
   if (called !== undefined) {
-    if (called.standIn?.() !== undefined) return readWhole({ field: 'object' }, context)
+    if (called.standIn?.() !== undefined) context.reads.fields.add('object')
     const given = new Map(called.args.map((argument, position) => [argument, parts[position]]))
     return enter(called.body, { ...context, scope: called.scope, args: given })
   }

@@ -172,8 +172,5 @@ export async function loseNothing(t, plane, recorder) {
     }
   }
   t.strictSame(faults.slice(0, 5), [], `with seed ${seed}`)
-  t.ok(
-    count.needed > 500 && count.spared > 300,
-    `${all.length} sets, ${JSON.stringify(count)}`,
-  )
+  t.ok(count.needed > 500 && count.spared > 300, `${all.length} sets, ${JSON.stringify(count)}`)
 }
