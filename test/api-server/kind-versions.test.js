@@ -61,10 +61,11 @@ t.test('a kind with several versions', { skip }, async (t) => {
   await serveOnly('v1beta1', [])
   await create(widget('v1beta1', 'old', 11))
   const server = await startServer(t, { args })
+  const { validate, lenient } = chartNeeds(loadPolicySet({ directories: [policies], bundled: false }))
   await plane.registerWebhook({
     url: server.url,
     caBundle: server.caBundle,
-    rules: chartNeeds(loadPolicySet({ directories: [policies], bundled: false })).validate,
+    rules: [...validate, ...lenient],
     isCalled: async () => (await refusal(configMap('default', 'old'))) !== '',
   })
 

@@ -72,7 +72,7 @@ for (const program of ['helm', 'helm3']) {
     })
     const [caBundle] = await caBundles()
     const { data } = await read(secret)
-    t.strictSame(await caBundles(), [data['ca.crt'], data['ca.crt']])
+    t.strictSame(await caBundles(), [data['ca.crt'], data['ca.crt'], data['ca.crt']])
     // From here on, nothing would put back what Helm took away.
     await server.stop()
 

@@ -133,7 +133,11 @@ t.test('what is registered follows what each rule can do', async (t) => {
   t.strictSame(resourcesIn(needs.mutate), ['pods', 'jobs'])
   t.strictSame(resourcesIn(needs.dryRun), ['configmaps'])
   t.equal(resourcesIn(needs.validate).length, 8)
-  t.strictSame(needs.read, [])
+  t.strictSame(
+    resourcesIn(needs.read),
+    ['replicationcontrollers', 'deployments', 'replicasets', 'statefulsets'],
+    'only what scales',
+  )
 })
 
 t.test('no rule is registered for what the API server never sends', async (t) => {
