@@ -35,12 +35,8 @@ spec:
     labelsPresent: sample.map(n, n.metadata.labels.transformList(key, value, key + '=' + value)).flatten().distinct()
     # The node to name is one that a label would open to the pod.
     nodeToLabel: stopped.findFirst(node, size(untoleratedTaints(podSpec, node)) == 0).orValue(stopped[0]).metadata.name
-    # A warning to one of Kubernetes' controllers has no reader. A scan still reports what they made.
-    hasNoReader: >-
-      request.origin == 'admission' && request.userInfo.username
-        .matches('^system:(kube-controller-manager|serviceaccount:kube-system:.+-(controller|collector))$')
   when: >-
-    !hasNoReader && judged && pods.standsForItsPods(object) && size(nodes.all) > 0
+    !pods.hasNoReader(request) && judged && pods.standsForItsPods(object) && size(nodes.all) > 0
     && !nodes.all.exists(node, nodes.canRunOn(workload, node)) && !mayGetNode
   rules:
     - name: node-name

@@ -23,13 +23,9 @@ spec:
     mayClaim: >-
       pods.onHostNetwork(object)
       || pods.containers(object).exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort)))
-    # A warning to one of Kubernetes' controllers has no reader. A scan still reports what they made.
-    hasNoReader: >-
-      request.origin == 'admission' && request.userInfo.username
-        .matches('^system:(kube-controller-manager|serviceaccount:kube-system:.+-(controller|collector))$')
   when: >-
-    !hasNoReader && mayClaim && size(claims) > 0 && pods.standsForItsPods(object) && !pods.isMirror(object)
-    && podReplicas != 0 && size(usable) > 0
+    !pods.hasNoReader(request) && mayClaim && size(claims) > 0 && pods.standsForItsPods(object)
+    && !pods.isMirror(object) && podReplicas != 0 && size(usable) > 0
   rules:
     - name: port-taken
       action: warn

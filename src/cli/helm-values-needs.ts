@@ -2,6 +2,7 @@ import { changeResourceRules, dependentKinds } from '../audit/change-scope.js'
 import type { ResourceRule } from '../kube/admission-request.js'
 import type { Kind } from '../kube/kinds.js'
 import { podPath, WORKLOAD_KINDS } from '../kube/pod-spec.js'
+import { knownNames } from '../policy/config/known-names.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { claimsOn, matchConditions, type Claim, type MatchCondition } from './helm-values-conditions.js'
 import { isSentOnlyForChanges, reasonsToCall, type Reason, type RuleReason } from './helm-values-reasons.js'
@@ -24,7 +25,7 @@ export interface ChartNeeds {
   readonly validateIf: readonly MatchCondition[]
   /** RBAC rules, less their verbs. */
   readonly read: readonly { readonly apiGroups: readonly string[]; readonly resources: readonly string[] }[]
-  /** Of the policies, so that the chart can refuse settings for a misspelt one before any pod fails on them. */
+  /** Of the policies, retired ones too, so that the chart can refuse settings for a misspelt one before any pod fails on them. */
   readonly names: readonly string[]
 }
 
@@ -58,7 +59,7 @@ export function chartNeeds(policies: PolicySet): ChartNeeds {
     mutateIf: matchConditions(patching),
     validateIf: matchConditions(reasons),
     read: readRules([...policies.needs.kinds, ...dependentKinds(policies)]),
-    names: policies.policies.map(({ name }) => name),
+    names: [...knownNames(policies.policies, policies.retiredRules).keys()].sort(),
   }
 }
 

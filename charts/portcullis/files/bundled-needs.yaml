@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:8462d367dfd4bc32c35d757bc9f0e1c3436b74b2e9cb2aa122e7f1442b612068
+bundledDigest: sha256:e4461c42367515237043dacf86d019d0561f79b16b2545aec2042bde73ec0d75
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -114,7 +114,277 @@ changes:
     apiVersions: [v1alpha1]
     resources: [secretproviderclasses]
     operations: [CREATE, UPDATE, DELETE]
-claims: []
+claims:
+  - policy: setting-buffers
+    rule: busy-size-too-small
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: setting-buffers
+    rule: busy-size-too-small
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: setting-buffers
+    rule: temp-file-too-small
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: setting-buffers
+    rule: temp-file-too-small
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: setting-buffers
+    rule: too-few
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: setting-buffers
+    rule: too-few
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: setting-name
+    rule: removed
+    action: warn
+    onError: warn
+    expression: ‹suggested› && has(object.data) && (type(object.data) != map || size(object.data) > 100 || object.data.exists(e1, size(e1) > 500 || !e1.contains('.') || e1.contains('ingress.kubernetes.io')))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE]
+  - policy: setting-name
+    rule: too-new
+    action: warn
+    onError: warn
+    expression: ‹suggested› && has(object.data) && (type(object.data) != map || size(object.data) > 100 || object.data.exists(e1, size(e1) > 500 || !e1.contains('.') || e1.contains('ingress.kubernetes.io')))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE]
+  - policy: setting-name
+    rule: unknown
+    action: warn
+    onError: warn
+    expression: ‹suggested› && has(object.data) && (type(object.data) != map || size(object.data) > 100 || object.data.exists(e1, size(e1) > 500 || !e1.contains('.') || e1.contains('ingress.kubernetes.io')))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE]
+  - policy: setting-value
+    rule: ignored
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: setting-value
+    rule: ignored
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: setting-value
+    rule: refused
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: setting-value
+    rule: refused
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services
+    rule: invalid-port
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services
+    rule: invalid-port
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services
+    rule: malformed
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services
+    rule: malformed
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services
+    rule: missing-port
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services
+    rule: missing-port
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services
+    rule: missing-service
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services
+    rule: missing-service
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services
+    rule: reserved-port
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services
+    rule: reserved-port
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services
+    rule: unwatched-namespace
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services
+    rule: unwatched-namespace
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
+  - policy: stream-services-read
+    rule: unread
+    action: warn
+    onError: warn
+    expression: ‹suggested› && (has(object.data) || has(oldObject.data))
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [UPDATE]
+  - policy: stream-services-read
+    rule: unread
+    action: warn
+    onError: warn
+    expression: ‹suggested›
+    rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE]
 mutateIf:
   - name: create-update-pods
     resources: [pods]
@@ -125,7 +395,7 @@ validateIf:
   - name: create-configmaps
     resources: [configmaps]
     operations: [CREATE]
-    expression: ‹suggested› && !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])
+    expression: ‹suggested›
   - name: delete-configmaps
     resources: [configmaps]
     operations: [DELETE]
@@ -133,7 +403,7 @@ validateIf:
   - name: update-configmaps
     resources: [configmaps]
     operations: [UPDATE]
-    expression: "‹suggested› && !(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.data) ? object.data : null) != (has(oldObject.data) ? oldObject.data : null)"
+    expression: "‹suggested› && (has(object.data) || has(oldObject.data) || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.data) ? object.data : null) != (has(oldObject.data) ? oldObject.data : null)))"
   - name: create-update-pods
     resources: [pods]
     operations: [CREATE, UPDATE]
@@ -303,11 +573,16 @@ names:
   - rewrite-target
   - service-selector
   - service-target-port
+  - setting-buffers
+  - setting-name
+  - setting-value
   - snippet-syntax
   - snippets-in-use
   - source-ranges
   - split-rule
   - ssl-passthrough
+  - stream-services
+  - stream-services-read
   - tls-certificate
   - tls-chain-order
   - tls-host

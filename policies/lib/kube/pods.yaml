@@ -6,8 +6,8 @@ spec:
   summary: What a Pod, or the template of a workload, asks for.
   # prettier-ignore
   exports:
-    [account, containers, isMirror, labels, onHostNetwork, onWindows, ownTolerations, placement, ports, replicas,
-     standsForItsPods]
+    [account, containers, hasNoReader, isMirror, labels, onHostNetwork, onWindows, ownTolerations, placement, ports,
+     replicas, standsForItsPods]
 
   data:
     # The labels that name a node's operating system.
@@ -118,6 +118,13 @@ spec:
             .exists(owner, owner.kind in indexedOwnerKinds && owner.?apiVersion.orValue('v1') in ['apps/v1', 'v1'])
         hasEnded: dyn(object).?status.?phase.orValue('') in ['Succeeded', 'Failed']
       return: '!isSpokenFor && !has(object.metadata.deletionTimestamp) && !hasEnded'
+
+    # Whether a request comes from one of Kubernetes' controllers, which read no warning. A scan reports what they made.
+    hasNoReader:
+      args: [request]
+      return: >-
+        request.origin == 'admission' && request.userInfo.username
+          .matches('^system:(kube-controller-manager|serviceaccount:kube-system:.+-(controller|collector))$')
 
     # The part of the pod spec that decides on which nodes it may run.
     placement:
