@@ -95,7 +95,7 @@ t.test('changes to a running cluster', { skip }, async (t) => {
     if (code !== 0) throw new Error(stderr)
     return stderr
   }
-  const brokenIn = (text) => [...text.matchAll(/This would break (\S+ \S+): /g)].map(([, object]) => object)
+  const brokenIn = (text) => [...new Set(text.match(/(?<=This would break )\S+ \S+(?=: )/g))].sort()
   const broken = async (command, input) => brokenIn(await warningsOf(command.split(' '), input))
   const APPLY = 'apply --server-side --field-manager=test -f -'
 
@@ -109,7 +109,7 @@ t.test('changes to a running cluster', { skip }, async (t) => {
   t.same(await broken('label node only edge-'), ['Deployment edge/controller'])
 
   const upgraded = ['Ingress shop/guarded', 'Ingress shop/patterned', 'Ingress shop/snippet']
-  t.same((await broken(APPLY, controllerOf('1.15.1'))).sort(), upgraded, 'an upgrade')
+  t.same(await broken(APPLY, controllerOf('1.15.1')), upgraded, 'an upgrade')
   const file = join(t.testdir(), 'new.json')
   writeFileSync(file, JSON.stringify(controllerOf('1.15.1')))
   const { stdout } = await runPortcullis(['check', file, '--kubeconfig', plane.kubeconfig])
