@@ -37,11 +37,13 @@ spec:
         movable: otherControllers.worksAsField(route) && acme.solverClassField == 'ingressClassName'
         classField: "route.className != '' || movable ? 'ingressClassName' : 'class'"
         meant: 'movable ? class : nearest(class, working).or(working[?0]).orValue(likeliestClass)'
+        advice: >-
+          meant == class && !movable ? 'Run a controller that serves "' + class + '", or give the solver another class.'
+          : 'Write "' + classField + ': ' + meant + '" under the solver\'s http01.ingress.'
       when: class != '' && !served && reason != ''
       field: choice
       message: 'No controller serves class "${class}" of ${solverTitle}: ${reason}.'
-      fix: >-
-        Write "${classField}: ${meant}" under the solver's http01.ingress.
+      fix: ${advice}
 
     - name: no-class
       action: warn

@@ -4,7 +4,9 @@ metadata:
   name: controller-roles
 spec:
   summary: A change to a role or binding must leave the ingress-nginx controller the permissions that it needs.
-  description: Only what this object could grant is held against it, so a Role is not blamed for a missing ClusterRole.
+  description: >-
+    Only what this object could grant is held against it, so a Role is not blamed for a missing ClusterRole. Of stored
+    objects, controller-rbac reports the same at the controller.
   symptom: >-
     "is forbidden: User "system:serviceaccount:..." cannot list resource" or "error retrieving resource lock" in the
     controller's log; Ingresses without an ADDRESS; CrashLoopBackOff at its next restart
@@ -14,6 +16,7 @@ spec:
     # Asking RBAC for all that one controller needs takes up to 10,000 steps.
     maxControllers: 100
     what: "'ingress-nginx controllers that depend on this object'"
+  when: request.origin != 'stored'
   rules:
     - name: role-too-narrow
       action: warn

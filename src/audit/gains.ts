@@ -39,7 +39,9 @@ export function blame(cause: Cause, gains: readonly Finding[], policies: PolicyS
     [rule, ...(rule.replaces ?? [])].some((one) => exemptions.some((exemption) => exemption.covers(one, cause.request)))
   const { path, identity } = cause.change
   const place = { ...identity, kind: identity.kind.kind, path, field: formatPath(path) }
-  return gains.filter((gain) => !ruleOf(gain).some(isSilenced)).map((gain) => ({ ...place, ...retold(gain) }))
+  return gains
+    .filter((gain) => !ruleOf(gain).some(isSilenced))
+    .map((gain) => ({ ...place, ...retold(gain, cause.request.operation === 'DELETE') }))
 }
 
 /** A retired rule still runs where an author has a copy of it. */
@@ -48,18 +50,21 @@ function isMirrorOf({ mirroredBy = [], replaces = [] }: Rule, other: Rule): bool
 }
 
 /** Whatever the rule does to the object itself, it only warns of the change. */
-function retold(gain: Finding): Omit<Finding, 'kind' | 'namespace' | 'name' | 'path' | 'field'> {
+function retold(gain: Finding, isDeletion: boolean): Omit<Finding, 'kind' | 'namespace' | 'name' | 'path' | 'field'> {
   const { policy, rule, kind, namespace, name, field, symptom } = gain
   const label = objectLabel(gain)
   const isNote = gain.outcome === 'noted'
-  const place = field === '' ? label : `${field} of ${label}`
+  // The rule's own fix takes a missing object for a slip, and may point to a namesake that is somebody else's.
+  const fix = isDeletion
+    ? `Keep it, or first change ${label} so that it does without.`
+    : `Drop this change.${gain.fix === '' ? '' : ` Or, for ${label}: ${gain.fix}`}`
   return {
     policy,
     rule,
     action: isNote ? 'note' : 'warn',
     outcome: isNote ? 'noted' : 'warned',
-    message: `This would ${isNote ? 'affect' : 'break'} ${label}: ${gain.message}`,
-    fix: `Drop this change, or mend ${place}${gain.fix === '' ? '.' : `: ${gain.fix}`}`,
+    message: `This would ${isNote ? 'affect' : 'break'} ${label}: ${gain.message}${field === '' ? '' : ` (Seen at ${field}.)`}`,
+    fix,
     symptom,
     consequence: '',
     breaks: { kind, namespace, name, field },

@@ -139,7 +139,7 @@ export class Evaluation {
 
   addFinding(rule: Rule, hit: Hit, fate: Fate): void {
     const { action = rule.action, ...details } = hit
-    const { consequence } = rule
+    const consequence = rule.consequence || (this.request.operation === 'DELETE' ? 'may not be deleted' : '')
     this.findings.push({
       ...this.encounter(rule),
       action,

@@ -7,7 +7,7 @@ import { evaluate } from '../engine/evaluate.js'
 import type { Verdict } from '../engine/finding.js'
 import { selectRules } from '../engine/rule-selection.js'
 import { asDeletion, type AdmissionRequest } from '../kube/admission-request.js'
-import { identityOf, type Identity } from '../kube/identity.js'
+import { identityKey, identityOf, type Identity } from '../kube/identity.js'
 import { Replacement, ViewWithReplacements } from '../kube/view-with-replacements.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
 import type { Case } from './case.js'
@@ -46,19 +46,20 @@ export function runCase(testCase: Case, policies: PolicySet, now: number): CaseR
   const errors = [...indexErrors, ...failures.map(({ rule, message }) => `${rule} failed to run: ${message}`)]
 
   const tried = selectRules(request, set, now).rules
-  const ruleNames = policies.policies.flatMap(({ rules }) => rules.map(({ name }) => name))
+  const rules = policies.policies.flatMap((policy) => policy.rules)
+  const ruleNames = rules.map(({ name }) => name)
   return {
     case: testCase,
     differences: compare(testCase, verdict, ruleNames),
     errors,
     ignored: verdict.errors.filter(({ ignored }) => ignored).map(({ rule, message }) => `${rule}: ${message}`),
-    fired: tried.filter((rule) => mentions(own.findings, rule)),
+    fired: rules.filter((rule) => mentions(verdict.findings, rule)),
     quiet: tried.filter((rule) => ![own.findings, verdict.skipped, failures].some((list) => mentions(list, rule))),
   }
 }
 
 function withWhatBreaks(
-  own: Verdict,
+  verdict: Verdict,
   request: AdmissionRequest,
   scene: Scene,
   policies: PolicySet,
@@ -66,20 +67,19 @@ function withWhatBreaks(
 ): Verdict {
   const kind = policies.kinds.of(scene.request.object)
   const old = request.oldObject === null ? undefined : trim(kind, request.oldObject)
-  // A case need not repeat its old object in the state.
-  const view = new ViewWithReplacements(scene.view, [
-    new Replacement(identityOf({ kind, object: scene.request.object }), old),
-  ])
+  const own = identityOf({ kind, object: scene.request.object })
+  // The case says what is stored of its own object, whatever the state has.
+  const view = new ViewWithReplacements(scene.view, [new Replacement(own, old)])
   const onFailure = (_identity: Identity, thrown: unknown): never => {
     throw thrown
   }
   const dependents = new Dependents(policies, dependentKinds(policies), { view, onFailure })
   for (const object of scene.state) {
     const identity = identityOf({ kind: policies.kinds.of(object), object })
-    dependents.stored(identity, trim(identity.kind, object))
+    if (identityKey(identity) !== identityKey(own)) dependents.stored(identity, trim(identity.kind, object))
   }
   dependents.catchUp()
-  return withBreakage(own, request, { policies, view, dependents }, { now, hasTime: () => true })
+  return withBreakage(verdict, request, { policies, view, dependents }, { now, hasTime: () => true })
 }
 
 function mentions(encounters: Verdict['findings' | 'skipped' | 'errors'], { policy, name }: Rule): boolean {

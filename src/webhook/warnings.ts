@@ -56,7 +56,7 @@ function alsoBrokenLines(told: readonly (Finding | RuleError)[], untold: readonl
   for (const label of labelsOf(told)) labels.delete(label)
   if (labels.size === 0) return []
   const start = `This would also break ${counted(labels.size, 'more object')}: `
-  return [oneLine(start + [...labels].join(', '), ALSO_BROKEN_LENGTH)]
+  return [oneLine(start + [...labels].join(', '), ALSO_BROKEN_LENGTH).replace(/,[^,]*\.\.\.$/, ', ...')]
 }
 
 function unjudgedLine({ total, unjudged }: NonNullable<Verdict['dependents']>): string {

@@ -30,7 +30,8 @@ t.test('the warning is at the change, and names the object, its field and both w
   t.match(warningsOf(verdict, 'validate'), [
     /^Service shop.web spec.ports.0. .ingress-backend.: This would break Ingress shop.web: Service web has no TCP port 80/,
   ])
-  t.match(verdict.findings[0].fix, /^Drop this change, or mend spec.rules.*port.number of Ingress shop.web: Use a port/)
+  t.match(verdict.findings[0].fix, /^Drop this change. Or, for Ingress shop.web: Use a port/)
+  t.match(verdict.findings[0].message, /Seen at spec.rules.*port.number/)
 })
 
 t.test("an author's denial of a dependent is only a warning of the change, in any mode", async (t) => {
@@ -121,6 +122,7 @@ t.test('among many dependents', async (t) => {
   const all = warningsOf(review(web, null), 'validate')
   const told = all.filter((line) => line.includes('This would break Ingress')).length
   t.match(all.at(-1), `This would also break ${300 - told} more objects: Ingress shop/site-`)
+  t.match(all.at(-1), /site-\d+, \.\.\.$/, 'and is cut between two names')
   t.ok(all.join('').length <= 3072)
 
   let turns = 40

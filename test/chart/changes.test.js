@@ -108,6 +108,11 @@ t.test('changes to a running cluster', { skip }, async (t) => {
   t.same(await broken('-n edge scale deployment controller --replicas=0'), EVERY_SITE)
   t.same(await broken('label node only edge-'), ['Deployment edge/controller'])
 
+  t.match(
+    await warningsOf('-n edge delete deployment controller'.split(' ')),
+    'serve Ingress shop/certified and 3 more',
+  )
+
   const upgraded = ['Ingress shop/guarded', 'Ingress shop/patterned', 'Ingress shop/snippet']
   t.same(await broken(APPLY, controllerOf('1.15.1')), upgraded, 'an upgrade')
   const file = join(t.testdir(), 'new.json')

@@ -15,6 +15,7 @@ const inUse = (settings) =>
 t.test('a rule for DELETE sees the object and the cluster, and no other operation', async (t) => {
   const { review } = watching(load(inUse()), [web, ingress('shop', 'web')])
   t.same(outcomes(review(web, null)), ['denied'])
+  t.equal(review(web, null).findings[0].consequence, 'may not be deleted')
   t.same(outcomes(review(null, web)), [])
   t.same(outcomes(review(web, web)), [])
   t.same(outcomes(watching(load(inUse()), [web]).review(web, null)), [])

@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:e4461c42367515237043dacf86d019d0561f79b16b2545aec2042bde73ec0d75
+bundledDigest: sha256:ff5494bd97900f1a4b298019e0b6f5119392e2828a953f08a3c79f90e5a9b593
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -39,7 +39,11 @@ validate:
     apiVersions: [v1]
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
     operations: [CREATE, UPDATE]
-lenient: []
+lenient:
+  - apiGroups: [apps]
+    apiVersions: [v1]
+    resources: [daemonsets, deployments, statefulsets]
+    operations: [DELETE]
 dryRun: []
 changes:
   - apiGroups: ['']
@@ -60,7 +64,7 @@ changes:
     operations: [UPDATE]
   - apiGroups: [apps]
     apiVersions: [v1]
-    resources: [daemonsets, deployments, replicasets, statefulsets]
+    resources: [replicasets]
     operations: [DELETE]
   - apiGroups: [apps]
     apiVersions: [v1]
@@ -115,6 +119,16 @@ changes:
     resources: [secretproviderclasses]
     operations: [CREATE, UPDATE, DELETE]
 claims:
+  - policy: controller-in-use
+    rule: last-controller
+    action: warn
+    onError: warn
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [daemonsets, deployments, statefulsets]
+        operations: [DELETE]
   - policy: setting-buffers
     rule: busy-size-too-small
     action: warn
@@ -438,8 +452,6 @@ validateIf:
       - clusterissuers
       - clusterrolebindings
       - clusterroles
-      - daemonsets
-      - deployments
       - externalsecrets
       - ingressclasses
       - ingresses
@@ -456,9 +468,12 @@ validateIf:
       - secretproviderclasses
       - secrets
       - services
-      - statefulsets
     operations: [DELETE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
+  - name: delete-daemonsets-etc
+    resources: [daemonsets, deployments, statefulsets]
+    operations: [DELETE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
   - name: update-nodes
     resources: [nodes]
     operations: [UPDATE]
@@ -538,6 +553,7 @@ names:
   - controller-flag-conflicts
   - controller-flags
   - controller-ignored-arguments
+  - controller-in-use
   - controller-ports
   - controller-rbac
   - controller-read-only-root
