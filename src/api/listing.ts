@@ -26,6 +26,7 @@ export interface Page {
 
 interface ListOptions {
   readonly namespace?: string | undefined
+  readonly labelSelector?: string | undefined
   readonly signal?: AbortSignal
 }
 
@@ -58,9 +59,13 @@ export async function* listPages(client: ApiClient, kind: Kind, options: ListOpt
   }
 }
 
-async function* pagesOfVersion(client: ApiClient, kind: Kind, { namespace, signal }: ListOptions): AsyncIterable<Page> {
+async function* pagesOfVersion(client: ApiClient, kind: Kind, options: ListOptions): AsyncIterable<Page> {
+  const { namespace, labelSelector, signal } = options
   const type = { apiVersion: apiVersionOf(kind), kind: kind.kind }
-  const query = new URLSearchParams({ limit: String(FIRST_PAGE_ITEMS) })
+  const query = new URLSearchParams({
+    limit: String(FIRST_PAGE_ITEMS),
+    ...(labelSelector !== undefined && { labelSelector }),
+  })
   do {
     const bytes = await client.callForBytes('GET', `${collectionPath(kind, namespace)}?${query.toString()}`, { signal })
     const list = parseObject(bytes)

@@ -5,7 +5,7 @@ import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, type Kind } from '../kube/kinds.js'
 import { stringAt, type KubeObject } from '../kube/object.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
-import { ownerOf } from './scanner.js'
+import { ownerOf } from './ownership.js'
 
 export const SCALE_SUBRESOURCE = 'scale'
 
@@ -72,12 +72,12 @@ export function listingAlso(kinds: readonly Kind[], needs: ClusterNeeds): Cluste
   return { ...needs, kinds: [...needs.kinds, ...unlisted] }
 }
 
-function rulesOf({ policies }: PolicySet): Rule[] {
+export function rulesOf({ policies }: PolicySet): Rule[] {
   return policies.flatMap(({ rules }) => rules)
 }
 
 /** A stored object is judged as if it were created. A wildcard does not count, or every kind would be kept in memory. */
-function judgesStored(rule: Rule, { group, plural }: Kind): boolean {
+export function judgesStored(rule: Rule, { group, plural }: Kind): boolean {
   return rule
     .resourceRules()
     .some(

@@ -49,6 +49,10 @@ export class Dependents extends Ledger {
     if (identity.kind.id === 'Namespace') this.terminatingNamespaces.delete(identity.name)
   }
 
+  kindChanged(): void {
+    this.allOutdated()
+  }
+
   protected wants(kind: Kind, object: KubeObject): boolean {
     return this.kinds.some(({ id }) => id === kind.id) && canBeBroken(kind, object)
   }

@@ -99,9 +99,7 @@ export abstract class Ledger implements ViewFollower {
     if (this.backlog.size < this.byIdentity.size) this.enqueue(this.askersOf(lookUps))
   }
 
-  allOutdated(): void {
-    this.enqueue(this.byIdentity.values())
-  }
+  abstract kindChanged(kind: Kind, reason: string | undefined): void
 
   protected abstract wants(kind: Kind, object: KubeObject): boolean
 
@@ -113,6 +111,10 @@ export abstract class Ledger implements ViewFollower {
     this.isStarted = true
     this.allOutdated()
     await this.work
+  }
+
+  protected allOutdated(): void {
+    this.enqueue(this.byIdentity.values())
   }
 
   protected askersOf(lookUps: readonly LookUp[]): Set<LedgerEntry> {

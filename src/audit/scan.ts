@@ -1,5 +1,5 @@
-import { KindRegistry, type Kind } from '../kube/kinds.js'
-import { namespaceOf, type KubeObject } from '../kube/object.js'
+import { builtInKind, KindRegistry, type Kind } from '../kube/kinds.js'
+import { nameOf, namespaceOf, objectAt, type KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { messageOf, statusOf, type ApiClient } from '../api/api-client.js'
@@ -9,7 +9,10 @@ import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import { discoverKinds, isJudged, kindsToScan } from './scan-kinds.js'
-import { Scanner, type ScannedObject } from './scanner.js'
+import type { Coverage } from './enforcement.js'
+import { ownerLabels } from './ownership.js'
+import type { ScannedObject } from './roll-up.js'
+import { Scanner, type ScanSetting } from './scanner.js'
 import { listedView } from '../cluster/listed-view.js'
 import { isWithheld, type ReadLimits } from '../cluster/store.js'
 
@@ -17,6 +20,8 @@ export interface ScanOptions extends ReadLimits {
   /** None means the whole cluster. Neighbours in other namespaces are read either way. */
   readonly namespaces: readonly string[]
   readonly now: number
+  /** The labels that tell whose an object is. */
+  readonly ownerLabels?: readonly string[] | undefined
   readonly onIndexFailure: (failure: IndexFailure) => void
   readonly onProgress: (phase: 'Reading' | 'Judging', kind: Kind, count: number) => void
 }
@@ -26,6 +31,7 @@ export interface ScanResult {
   readonly unread: readonly Unread[]
   /** Where every kind to be judged was refused, so that no findings mean nothing. Undefined is the whole cluster. */
   readonly blindIn: readonly (string | undefined)[]
+  readonly coverage: Omit<Coverage, 'excludedNamespaces'>
 }
 
 /** Reads the view, then judges a page at a time, so that no more than the view is ever held. Only GET is used. */
@@ -39,8 +45,14 @@ export async function scanCluster(client: ApiClient, loaded: PolicySet, options:
   const discovered = await discoverKinds(client, loaded)
   const policies = { ...loaded, kinds: new KindRegistry([...loaded.kinds.all(), ...discovered.kinds]) }
 
-  const scanner = new Scanner(policies, listed.store, options.now)
   const unread = [...listed.unread, ...discovered.unread]
+  const namespaceObjects: KubeObject[] = []
+  if (options.ownerLabels !== undefined) {
+    const refusal = await readAll(client, builtInKind('Namespace'), undefined, (page) => namespaceObjects.push(...page))
+    if (refusal && !unread.some(({ what }) => what === refusal.what)) unread.push(refusal)
+  }
+  const labelsOf = labeller(options, namespaceObjects)
+  const scanner = new Scanner({ policies, view: listed.store, now: options.now, labelsOf })
   const wasRead = new Map<string | undefined, boolean>()
   for (const kind of kindsInScope(policies, options)) {
     // The server has had its retries, and may have asked to be left alone for longer.
@@ -61,7 +73,7 @@ export async function scanCluster(client: ApiClient, loaded: PolicySet, options:
     }
   }
   const blindIn = [...wasRead.keys()].filter((namespace) => wasRead.get(namespace) === false)
-  return { objects: scanner.results(), unread, blindIn }
+  return { objects: scanner.results(), unread, blindIn, coverage: coverageOf(policies, unread, options) }
 }
 
 /** The same for a cluster that was saved to files. */
@@ -77,7 +89,7 @@ export function scanState(state: readonly KubeObject[], loaded: PolicySet, optio
   const empty = namespaces.find((namespace) => !objects.some((object) => namespaceOf(object) === namespace))
   if (empty !== undefined) throw new InputError(`the state has nothing in namespace ${empty}`)
 
-  const scanner = new Scanner(policies, view, options.now)
+  const scanner = new Scanner({ policies, view, now: options.now, labelsOf: labeller(options, objects) })
   // Reversed, because the scanner takes the first copy of an object and the view the last.
   const inScope = objects
     .filter((object) => namespaces.length === 0 || namespaces.includes(namespaceOf(object)))
@@ -88,7 +100,20 @@ export function scanState(state: readonly KubeObject[], loaded: PolicySet, optio
       inScope.filter((object) => kinds.of(object).id === kind.id),
     )
   }
-  return { objects: scanner.results(), unread: [], blindIn: [] }
+  return { objects: scanner.results(), unread: [], blindIn: [], coverage: coverageOf(policies, [], options) }
+}
+
+function labeller({ ownerLabels: names = [] }: ScanOptions, objects: readonly KubeObject[]): ScanSetting['labelsOf'] {
+  const namespaces = objects.filter(({ kind }) => kind === 'Namespace')
+  const byNamespace = new Map(namespaces.map((one) => [nameOf(one), objectAt(one, 'metadata', 'labels')]))
+  return (object) => ownerLabels(names, object, byNamespace.get(namespaceOf(object)))
+}
+
+function coverageOf(policies: PolicySet, unread: readonly Unread[], options: ScanOptions): ScanResult['coverage'] {
+  const isUnread = (kind: Kind): boolean =>
+    isWithheld(kind, options) || unread.some(({ what }) => what.split(' ')[0] === kind.kind)
+  const kinds = kindsToScan(policies)
+  return { judgedKinds: kinds.filter((kind) => !isUnread(kind)), unreadKinds: kinds.filter(isUnread) }
 }
 
 function kindsInScope(policies: PolicySet, options: ScanOptions): Kind[] {

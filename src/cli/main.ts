@@ -8,6 +8,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.js')],
   ['check', async () => bundledCheck() ?? import('./check.js')],
   ['scan', () => import('./scan.js')],
+  ['audit', () => import('./audit.js')],
   ['test', () => import('./test.js')],
   ['eval', () => import('./eval.js')],
   ['explain', () => import('./explain.js')],

@@ -1,9 +1,14 @@
 import { Command } from 'commander'
 import type { IndexFailure } from '../cluster/kind-table.js'
+import { enforcementOf } from '../audit/enforcement.js'
 import { scanCluster, scanState, type ScanOptions, type ScanResult } from '../audit/scan.js'
+import { blockLines } from '../manifests/edit/spelling.js'
 import { InputError } from '../manifests/input-error.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { loadPolicySet } from '../policy/load.js'
+import { REPORT_KINDS, reportPublication } from '../report/policy-reports.js'
+import { DEFAULT_INSTANCE } from '../report/published.js'
+import type { Report } from '../report/report.js'
 import {
   addClusterOptions,
   connect,
@@ -13,11 +18,13 @@ import {
   usersCredentials,
   type ClusterOptions,
 } from './cluster-options.js'
+import { addOwnerOptions, type OwnerOptions } from './owner-options.js'
 import { addPolicyOptions, collect, policySources, printNotices, type PolicyOptions } from './policy-options.js'
 import { addReportOptions, printReport, type ReportOptions } from './report-options.js'
 import { ScanProgress } from './scan-progress.js'
 
-interface Options extends PolicyOptions, ClusterOptions, ReportOptions {
+interface Options extends PolicyOptions, ClusterOptions, OwnerOptions, Omit<ReportOptions, 'output'> {
+  readonly output: ReportOptions['output'] | keyof typeof REPORT_KINDS
   readonly namespace?: readonly string[]
 }
 
@@ -32,7 +39,11 @@ export const command = new Command('scan')
   .description('Judge what a live cluster already holds.')
   .option('-n, --namespace <name>', 'judge only this namespace (repeatable; default: the whole cluster)', addNamespace)
 
-addClusterOptions(addPolicyOptions(addReportOptions(command)))
+addReportOptions(command, {
+  policyreport: 'PolicyReports of wgpolicyk8s.io',
+  openreports: 'Reports of openreports.io',
+})
+addClusterOptions(addPolicyOptions(addOwnerOptions(command)))
   .addHelpText('after', EXAMPLES)
   .action(run)
 
@@ -46,11 +57,12 @@ async function run(options: Options): Promise<void> {
   const namespaces = options.namespace ?? []
   const progress = new ScanProgress(process.stderr)
   const indexFailures: IndexFailure[] = []
-  const { source, objects, unread, blindIn } = await scan(options, policies, {
+  const { source, objects, unread, blindIn, coverage } = await scan(options, policies, {
     namespaces,
     version: options.kubeVersion,
     withoutSecrets: options.withoutSecrets,
     now: Date.now(),
+    ownerLabels: options.ownerLabel,
     onIndexFailure: (failure) => indexFailures.push(failure),
     onProgress: progress.advance,
   }).finally(() => progress.finish())
@@ -62,7 +74,19 @@ async function run(options: Options): Promise<void> {
     inputErrors.push(new InputError(`none of the kinds to be judged could be read${ending}`))
   }
   const target = namespaces.length === 0 ? source : `${source}, namespace ${namespaces.join(', ')}`
-  await printReport({ command: 'scan', target, policies: policies.policies, objects, unread, inputErrors }, options)
+  const enforcement = enforcementOf(policies, objects, {
+    ...coverage,
+    excludedNamespaces: options.unguardedNamespace ?? [],
+  })
+  const described = { policies: policies.policies, ownerLabels: options.ownerLabel }
+  const report: Report = { command: 'scan', target, ...described, objects, enforcement, unread, inputErrors }
+  const { output, failOn } = options
+  if (output !== 'policyreport' && output !== 'openreports') return printReport(report, { output, failOn })
+  const publications = REPORT_KINDS[output].map((kind) => reportPublication(kind, DEFAULT_INSTANCE))
+  for (const object of objects.flatMap((source) => publications.flatMap((one) => one.objectsFor(source)))) {
+    process.stdout.write(['---', ...blockLines(object, '  '), ''].join('\n'))
+  }
+  return printReport(report, { output: 'text', failOn }, process.stderr)
 }
 
 async function scan(

@@ -1,6 +1,6 @@
 import type { ApiClient } from '../api/api-client.js'
 import { InputError } from '../manifests/input-error.js'
-import type { ReloadSource } from '../webhook/metrics.js'
+import type { ReloadSource } from '../webhook/process-metrics.js'
 import { attemptReload, FileChanges, repeat } from '../webhook/reload.js'
 import type { Telemetry } from '../webhook/telemetry.js'
 import { readPem, type ServerTls } from '../webhook/tls.js'

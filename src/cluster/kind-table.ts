@@ -5,7 +5,7 @@ import type { Kind } from '../kube/kinds.js'
 import { outdatedByEntry, outdatedByObject, type LookUp } from '../kube/look-ups.js'
 import { nameOf, namespaceOf, type KubeObject } from '../kube/object.js'
 import type { IndexTable } from './index-table.js'
-import { trim } from './trim.js'
+import { trim, withIdentity } from './trim.js'
 import type { ViewFollower } from './view-follower.js'
 
 /** An index whose expressions failed on one object. That object is left out of that index, and nothing else is lost. */
@@ -83,14 +83,15 @@ export class KindTable {
 
   /** For one namespace, or else for the whole cluster. */
   markComplete(namespace?: string): void {
-    if (this.missing !== undefined) this.options.follower?.allOutdated()
+    if (this.missing !== undefined && namespace === undefined) this.options.follower?.kindChanged(this.kind, undefined)
     if (namespace === undefined) this.missing = undefined
     else this.completeNamespaces.add(namespace)
   }
 
   markIncomplete(reason: string): void {
-    if (this.missing === undefined) this.options.follower?.allOutdated()
-    this.missing = this.unknownFor(reason)
+    const missing = this.unknownFor(reason)
+    if (missing.message !== this.missing?.message) this.options.follower?.kindChanged(this.kind, reason)
+    this.missing = missing
     this.completeNamespaces.clear()
   }
 
@@ -113,7 +114,7 @@ export class KindTable {
     const object = trim(this.kind, original)
     const filings = this.options.indexes.flatMap((index) => this.filingFor(index, object, namespace, name) ?? [])
     const identity = { kind: this.kind, namespace, name }
-    const isFollowed = this.offerToFollower(identity, object)
+    const isFollowed = this.offerToFollower(identity, withIdentity(this.kind, object, original))
     if (!this.options.whole && filings.length === 0 && !isFollowed) {
       this.remove(namespace, name)
       return

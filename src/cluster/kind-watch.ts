@@ -15,6 +15,8 @@ export type KindState = 'starting' | 'synced' | 'absent' | 'unknown'
 export interface KindWatchOptions {
   readonly client: ApiClient
   readonly timing: Timing
+  /** With one, the table holds only the objects that match. */
+  readonly labelSelector?: string
   /** An equal object that is in memory already, or else the one given. */
   readonly share: (object: KubeObject) => KubeObject
   readonly onChange: (state: KindState, reason?: string) => void
@@ -87,7 +89,8 @@ export class KindWatch {
     this.isListing = true
     try {
       let resourceVersion = ''
-      for await (const page of listPages(this.options.client, this.table.kind, { signal: this.stopped.signal })) {
+      const { client, labelSelector } = this.options
+      for await (const page of listPages(client, this.table.kind, { labelSelector, signal: this.stopped.signal })) {
         let turnBegan = performance.now()
         for (const object of page.objects) {
           this.table.put(this.options.share(object))
@@ -106,13 +109,14 @@ export class KindWatch {
   }
 
   private async watch(isFresh: boolean): Promise<void> {
-    const { client, timing } = this.options
+    const { client, timing, labelSelector } = this.options
     const seconds = Math.ceil(jittered(timing.watchMs) / 1000)
     const query = new URLSearchParams({
       watch: 'true',
       allowWatchBookmarks: 'true',
       resourceVersion: this.resourceVersion ?? '',
       timeoutSeconds: String(seconds),
+      ...(labelSelector !== undefined && { labelSelector }),
     })
     const abandoned = new AbortController()
     const abandon = (): void => abandoned.abort()

@@ -12,6 +12,13 @@ export function trim(kind: Kind, object: KubeObject): KubeObject {
   return kind.id === 'Node' && 'images' in status ? { ...trimmed, status: without(status, 'images') } : trimmed
 }
 
+/** A trimmed Secret gets back its uid and labels, by which findings about it are published and given an owner. */
+export function withIdentity(kind: Kind, trimmed: KubeObject, original: KubeObject): KubeObject {
+  if (kind.id !== 'Secret') return trimmed
+  const kept = Object.entries(objectAt(original, 'metadata')).filter(([key]) => key === 'uid' || key === 'labels')
+  return { ...trimmed, metadata: { ...objectAt(trimmed, 'metadata'), ...Object.fromEntries(kept) } }
+}
+
 function trimMetadata(original: JsonObject): JsonObject {
   const metadata = without(original, 'managedFields')
   const annotations = objectAt(metadata, 'annotations')

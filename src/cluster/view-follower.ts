@@ -11,8 +11,8 @@ export interface ViewFollower {
   removed(identity: Identity): void
   /** The answers to these look-ups have changed. */
   outdated(lookUps: readonly LookUp[]): void
-  /** A kind has become known or unknown, so any answer may have changed. */
-  allOutdated(): void
+  /** A kind has become unknown for this reason, or else known. */
+  kindChanged(kind: Kind, reason: string | undefined): void
 }
 
 export interface FollowedView {

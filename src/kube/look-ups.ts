@@ -26,7 +26,7 @@ function lookUp(...parts: readonly string[]): LookUp {
 export const VERSION_LOOK_UP = lookUp('version')
 
 /** Without a name it stands for a list, and without a namespace for one of the whole cluster. */
-function objectLookUp(kind: Kind, namespace = '', name = ''): LookUp {
+export function objectLookUp(kind: Kind, namespace = '', name = ''): LookUp {
   return lookUp(kind.id, kind.namespaced ? namespace : '', name)
 }
 

@@ -28,7 +28,7 @@ footer { margin-top: 1.5rem; font-size: 0.85rem; }
 .patched { --accent: var(--patched); }
 .noted { --accent: var(--noted); }
 
-.tiles li, .gaps, article, .empty { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
+.tiles li, .gaps, .enforcement, article, .empty { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
 .tiles {
   display: grid; grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr)); gap: 0.75rem;
   margin: 1.1rem 0 0.75rem; padding: 0; list-style: none;
@@ -39,6 +39,11 @@ footer { margin-top: 1.5rem; font-size: 0.85rem; }
 .gaps { padding: 0.7rem 1rem; border-style: dashed; font-size: 0.92rem; }
 .gaps ul { padding-left: 1.1rem; }
 .gaps b { color: var(--denied); }
+.enforcement { margin-top: 0.75rem; padding: 0.7rem 1rem; font-size: 0.92rem; }
+.enforcement > :nth-child(n + 3) { margin-top: 0.5rem; padding-top: 0.5rem; border-top: 1px solid var(--line); }
+.answer { display: grid; grid-template-columns: 15rem 9rem 1fr; gap: 0.2rem 0.5rem; align-items: baseline; }
+summary { cursor: pointer; }
+.stale { color: var(--faint); font-style: italic; }
 
 form {
   display: flex; flex-wrap: wrap; align-items: end; gap: 0.5rem 0.75rem; padding: 0.75rem 0; background: var(--page);
@@ -67,6 +72,6 @@ dl { display: grid; grid-template-columns: 7.5rem 1fr; gap: 0.1rem 0.5rem; font-
 .empty { margin-top: 0.75rem; padding: 2rem; color: var(--faint); text-align: center; }
 
 @media (min-width: 50rem) { form { position: sticky; top: 0; z-index: 1; } }
-@media (max-width: 35rem) { dl { display: block; } dt { margin-top: 0.3rem; } }
+@media (max-width: 35rem) { dl, .answer { display: block; } dt { margin-top: 0.3rem; } }
 @media print { form { display: none; } article { break-inside: avoid; content-visibility: visible; } }
 `

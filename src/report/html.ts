@@ -1,16 +1,19 @@
 // One page that needs no network: the findings are in its markup, and a small script filters them.
 import { createHash } from 'node:crypto'
 import { objectLabel } from '../kube/object-name.js'
+import { stringAt } from '../kube/object.js'
 import { formatPosition } from '../manifests/input-error.js'
+import { enforcementSection } from './html-enforcement.js'
 import { PAGE_SCRIPT } from './html-script.js'
 import { PAGE_STYLE } from './html-style.js'
 import { markup, Markup } from './markup.js'
 import { findingsOf, OUTCOMES, problemsOf, type PlacedFinding, type Report } from './report.js'
 import { caveats, summarise, totalsSentence } from './summary.js'
-import { outcomeRemark, problemText, ruleLabel } from './wording.js'
+import { outcomeRemark, problemText, ruleLabel, STALE_REMARK } from './wording.js'
 
-/** Parentheses keep it apart from every real namespace. */
+/** Parentheses keep these apart from every real namespace and label. */
 const NO_NAMESPACE = '(cluster)'
+const NO_LABEL = '(none)'
 
 const OUTCOME_CAPTIONS = {
   denied: 'cannot work',
@@ -41,7 +44,8 @@ export function renderHtml(report: Report, { version }: { readonly version: stri
 <main>
 ${tiles(report)}
 ${gaps(report)}
-${findings.length === 0 ? markup`<p class="empty">No findings.</p>` : findingList(findings)}
+${enforcementSection(report.enforcement)}
+${findings.length === 0 ? markup`<p class="empty">No findings.</p>` : findingList(findings, report.ownerLabels ?? [])}
 </main>
 <footer>Portcullis ${version}</footer>
 <script>${new Markup(PAGE_SCRIPT)}</script>
@@ -72,18 +76,19 @@ function gaps(report: Report): Markup | undefined {
   return items.length === 0 ? undefined : markup`<section class="gaps"><h2>Not checked</h2><ul>${items}</ul></section>`
 }
 
-function findingList(findings: readonly PlacedFinding[]): Markup {
+function findingList(findings: readonly PlacedFinding[], ownerLabels: readonly string[]): Markup {
   const namespaces = findings.map(({ namespace }) => namespace || NO_NAMESPACE).sort()
   const policies = findings.map(({ policy }) => policy).sort()
   const outcomes = findings.map(({ outcome }) => outcome)
   return markup`<form id="filters" role="search">
+${ownerLabels.map((name, position) => filter(`owner${position}`, name, findings.map((one) => ownerOf(one, name)).sort()))}
 ${filter('namespace', 'Namespace', namespaces)}
 ${filter('policy', 'Policy', policies)}
 ${filter('outcome', 'Outcome', outcomes)}
 <div class="wide"><label for="text">Search</label><input id="text" type="search" placeholder="Name, field or error message"></div>
 <output id="shown"></output>
 </form>
-${findings.map(card)}<p id="no-match" class="empty" hidden>No finding matches these filters.</p>`
+${findings.map((finding) => card(finding, ownerLabels))}<p id="no-match" class="empty" hidden>No finding matches these filters.</p>`
 }
 
 function filter(id: string, label: string, values: readonly string[]): Markup {
@@ -93,15 +98,27 @@ function filter(id: string, label: string, values: readonly string[]): Markup {
   return markup`<div><label for="${id}">${label}</label><select id="${id}"><option value="">All</option>${options}</select></div>`
 }
 
-function card(finding: PlacedFinding): Markup {
+function ownerOf({ labels }: PlacedFinding, name: string): string {
+  return stringAt(labels, name) || NO_LABEL
+}
+
+function card(finding: PlacedFinding, ownerLabels: readonly string[]): Markup {
   const { outcome, namespace, policy, position, field, message, symptom, fix } = finding
   const place = position === undefined ? '' : formatPosition(position)
-  const details = Object.entries({ File: place, 'You would see': symptom, Fix: fix, Outcome: outcomeRemark(finding) })
+  const owners = ownerLabels.map((name, index) => markup` data-owner${index}="${ownerOf(finding, name)}"`)
+  const labels = Object.entries(finding.labels ?? {}).map((pair) => pair.join('='))
+  const details = Object.entries({
+    File: place,
+    Owner: labels.join(', '),
+    'You would see': symptom,
+    Fix: fix,
+    Outcome: outcomeRemark(finding),
+  })
     .filter(([, text = '']) => text !== '')
     .map(([term, text]) => markup`<dt>${term}</dt> <dd>${text}</dd> `)
-  return markup`<article class="${outcome}" data-namespace="${namespace || NO_NAMESPACE}" data-policy="${policy}" data-outcome="${outcome}">
+  return markup`<article class="${outcome}" data-namespace="${namespace || NO_NAMESPACE}" data-policy="${policy}" data-outcome="${outcome}"${owners}>
 <header><span class="badge">${outcome}</span> <h2>${objectLabel(finding)}</h2> <code>${ruleLabel(finding)}</code></header>
-<p>${message}</p>
+${finding.stale ? markup`<p class="stale">${STALE_REMARK}</p>` : undefined}<p>${message}</p>
 <dl>${field === '' ? undefined : markup`<dt>Field</dt> <dd><code>${field}</code></dd> `}${details}</dl>
 </article>
 `

@@ -16,6 +16,7 @@ export function renderJson(report: Report): string {
       fixed: obstacle === undefined,
       obstacle,
     })),
+    enforcement: report.enforcement,
     summary: summarise(report),
   }
   return `${JSON.stringify(document, null, 2)}\n`
@@ -24,13 +25,15 @@ export function renderJson(report: Report): string {
 /** Key by key, so that nothing becomes part of the interface by being added to `Finding`. */
 function findingJson(finding: PlacedFinding): object {
   const { policy, rule, action, outcome, wouldBe, kind, namespace, name, field, message, symptom, fix, value } = finding
-  const subject = { kind, namespace, name, field }
+  const { apiVersion, uid, labels, stale } = finding
+  const subject = { apiVersion, kind, namespace, name, uid: uid || undefined, labels, field }
   return {
     policy,
     rule,
     action,
     outcome,
     wouldBe,
+    stale,
     ...subject,
     message,
     symptom,

@@ -14,3 +14,13 @@ export function printable(text: string): string {
     (character) => SHORT_ESCAPES.get(character) ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   )
 }
+
+export function clip(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text
+  // A cut between the halves of a surrogate pair would leave invalid Unicode.
+  return `${text.slice(0, maxLength - 3).replace(/[\ud800-\udbff]$/, '')}...`
+}
+
+export function oneLine(text: string, maxLength: number): string {
+  return clip(printable(clip(text.trim(), maxLength)), maxLength)
+}

@@ -1,10 +1,13 @@
 import type { Unread } from '../api/unread.js'
+import type { Enforcement } from '../audit/enforcement.js'
+import type { StoredFinding, Subject } from '../audit/roll-up.js'
 import type { Finding, Outcome, RuleError, Skip } from '../engine/finding.js'
 import type { ObjectName } from '../kube/object-name.js'
 import type { InputError, SourcePosition } from '../manifests/input-error.js'
 import type { PassedOver } from '../manifests/parse.js'
 
-export interface PlacedFinding extends Finding {
+/** One of a stored object also has its `apiVersion`, its `uid` and the labels that the operator names. */
+export interface PlacedFinding extends StoredFinding, Partial<Omit<Subject, keyof ObjectName>> {
   /** Absent for an object that was read from a cluster. */
   readonly position?: SourcePosition
 }
@@ -24,13 +27,19 @@ export interface FixAttempt {
   readonly obstacle?: string
 }
 
-/** What `check` and `scan` found. Every output format is a rendering of this. */
+/** What `check`, `scan` or `audit` found. Every output format is a rendering of this. */
 export interface Report {
-  readonly command: 'check' | 'scan'
+  readonly command: 'check' | 'scan' | 'audit'
   /** What was looked at, in words: the paths given, or the cluster's context. */
   readonly target: string
   readonly policies: readonly { readonly name: string; readonly summary: string }[]
   readonly objects: readonly JudgedObject[]
+  /** Given where `objects` leaves out those with nothing to say. */
+  readonly objectCount?: number
+  /** The names of the labels that tell whose an object is. */
+  readonly ownerLabels?: readonly string[] | undefined
+  /** Only for stored objects. */
+  readonly enforcement?: readonly Enforcement[]
   readonly inputErrors?: readonly InputError[]
   readonly passedOver?: readonly PassedOver[]
   readonly unread?: readonly Unread[]

@@ -17,9 +17,9 @@ export function dryRunCounts(findings: readonly Finding[]): DryRunCounts {
   return { wouldDeny: count('denied'), wouldPatch: count('patched') }
 }
 
-export function summarise({ objects, inputErrors = [], passedOver = [], unread = [] }: Report): Summary {
+export function summarise({ objects, objectCount, inputErrors = [], passedOver = [], unread = [] }: Report): Summary {
   const summary = {
-    objects: objects.length,
+    objects: objectCount ?? objects.length,
     denied: 0,
     warned: 0,
     patched: 0,
@@ -38,6 +38,7 @@ export function summarise({ objects, inputErrors = [], passedOver = [], unread =
   return summary
 }
 
+const VERBS = { check: 'Checked', scan: 'Scanned', audit: 'Audited' }
 const OUTCOME_NOUNS = { denied: 'denial', warned: 'warning', patched: 'mutation', noted: 'note' }
 
 export function totalsSentence(report: Report): string {
@@ -48,8 +49,7 @@ export function totalsSentence(report: Report): string {
   )
   if (summary.errors > 0) counts.push(counted(summary.errors, 'error'))
   if (summary.ignored > 0) counts.push(counted(summary.ignored, 'ignored error'))
-  const verb = report.command === 'scan' ? 'Scanned' : 'Checked'
-  return `${verb} ${counted(summary.objects, 'object')}: ${counts.join(', ') || 'no findings'}.`
+  return `${VERBS[report.command]} ${counted(summary.objects, 'object')}: ${counts.join(', ') || 'no findings'}.`
 }
 
 function dryRunRemark({ wouldDeny, wouldPatch }: Summary): string {
@@ -97,7 +97,7 @@ function skippedSentences({ command, objects }: Report): string[] {
   return [`Skipped ${extent} for want of cluster state (${someOf(policies)}).${advice}`]
 }
 
-function someOf(names: readonly string[]): string {
+export function someOf(names: readonly string[]): string {
   const more = names.length - MAX_NAMED
   return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
 }

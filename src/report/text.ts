@@ -1,9 +1,16 @@
+import type { Enforcement } from '../audit/enforcement.js'
 import type { Outcome } from '../engine/finding.js'
 import { objectLabel } from '../kube/object-name.js'
 import { formatPosition, type SourcePosition } from '../manifests/input-error.js'
+import {
+  ENFORCEMENT_QUESTION,
+  enforcementEffects,
+  enforcementVerdict,
+  safePoliciesSentence,
+} from './enforcement-wording.js'
 import { printable } from './printable.js'
 import { findingsOf, type FixAttempt, type PlacedFinding, type Report } from './report.js'
-import { caveats, totalsSentence } from './summary.js'
+import { caveats, someOf, totalsSentence } from './summary.js'
 import { explanation, ruleLabel } from './wording.js'
 
 /** A longer line is minified JSON or embedded data, and an excerpt of it would only bury the finding. */
@@ -23,6 +30,7 @@ export function renderText(report: Report, { colour }: { readonly colour: boolea
   const blocks = [
     ...findingsOf(report).map((finding) => findingLines(finding, paint)),
     (report.fixes ?? []).map((attempt) => fixLine(attempt, paint)),
+    enforcementLines(report.enforcement ?? [], paint),
     [...caveats(report).map(printable), paint('strong', totalsSentence(report))],
   ]
   return blocks.flatMap((lines) => (lines.length === 0 ? [] : `${lines.join('\n')}\n`)).join('\n')
@@ -40,6 +48,19 @@ function findingLines(finding: PlacedFinding, paint: Paint): string[] {
   ]
   const heading = `${paint(outcome, `${outcome}:`)} ${paint('strong', subject)}  ${paint('faint', `[${ruleLabel(finding)}]`)}`
   return [heading, ...body.map((line) => `  ${line}`)]
+}
+
+function enforcementLines(answers: readonly Enforcement[], paint: Paint): string[] {
+  if (answers.length === 0) return []
+  const others = answers.filter(({ answer }) => answer !== 'safe')
+  const lines = others.flatMap((one) => [
+    `${one.policy}: ${enforcementVerdict(one)}.`,
+    ...enforcementEffects(one).map(([heading, objects]) => `  ${heading}: ${someOf(objects.map(objectLabel))}`),
+    ...one.gaps.map((gap) => `  ${gap}`),
+  ])
+  if (others.length < answers.length)
+    lines.push(safePoliciesSentence(answers.length - others.length, others.length === 0))
+  return [paint('strong', ENFORCEMENT_QUESTION), ...lines.map((line) => `  ${printable(line)}`)]
 }
 
 function excerptLines(position: SourcePosition | undefined, outcome: Outcome, paint: Paint): string[] {

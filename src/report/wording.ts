@@ -1,5 +1,5 @@
 // The sentences that all formats share. They hold users' text as it is: each format escapes it in its own way.
-import type { Finding } from '../engine/finding.js'
+import type { Finding, Outcome } from '../engine/finding.js'
 import { objectLabel } from '../kube/object-name.js'
 import type { Problem } from './report.js'
 
@@ -12,6 +12,15 @@ export function counted(count: number, noun: string): string {
 export function ruleLabel({ policy, rule }: Pick<Finding, 'policy' | 'rule'>): string {
   return `${policy}/${rule}`
 }
+
+/** What a finding is counted as in logs, metrics and published reports, where dry-run must stand out from a plain warning. */
+export type OutcomeLabel = Outcome | 'would_deny' | 'would_patch'
+
+export function outcomeLabel({ outcome, wouldBe }: Finding): OutcomeLabel {
+  return wouldBe === undefined ? outcome : wouldBe === 'denied' ? 'would_deny' : 'would_patch'
+}
+
+export const STALE_REMARK = 'Stale: a kind that this rests on cannot be read.'
 
 /** The finding's message and what goes with it, a sentence or two to a line. */
 export function explanation(finding: Finding): string[] {

@@ -1,6 +1,7 @@
 import type { Verdict } from '../engine/finding.js'
+import { clip } from '../report/printable.js'
 import { ruleLabel } from '../report/wording.js'
-import { clip, labelOf } from './wording.js'
+import { labelOf } from './wording.js'
 
 // The API server drops an annotation whose key is longer, or is not a qualified name.
 const MAX_KEY_LENGTH = 63

@@ -2,8 +2,9 @@ import type { Logger } from 'pino'
 import type { Finding, RuleError } from '../engine/finding.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import { stringAt } from '../kube/object.js'
+import { clip } from '../report/printable.js'
 import type { Decided } from './decision.js'
-import { clip, labelOf, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, varietyFirst } from './wording.js'
+import { labelOf, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, varietyFirst } from './wording.js'
 
 // Container runtimes split lines at 16 KB, which this many findings of the usual length stay under.
 const MAX_LOGGED = 25

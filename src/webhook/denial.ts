@@ -1,10 +1,10 @@
 import type { Finding } from '../engine/finding.js'
+import { oneLine } from '../report/printable.js'
 import { additionRemark } from '../report/wording.js'
 import {
   MAX_FIX_LENGTH,
   MAX_NAME_LENGTH,
   MAX_TEXT_LENGTH,
-  oneLine,
   sentence,
   subjectOf,
   tallyPolicies,

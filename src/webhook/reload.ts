@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { inputErrorsOf } from '../report/input-errors.js'
-import type { ReloadSource } from './metrics.js'
+import type { ProcessMetrics, ReloadSource } from './process-metrics.js'
 import type { Telemetry } from './telemetry.js'
 
 // One bad library can break every policy; the first few errors name the cause.
@@ -13,7 +13,7 @@ class ChangedWhileRead extends Error {}
 /** Runs one reload and makes its result known. Whatever was in force stays so if it throws. */
 export async function attemptReload(
   source: ReloadSource,
-  { log, metrics }: Telemetry,
+  { log, metrics }: Telemetry<ProcessMetrics>,
   reload: () => Promise<void> | void,
 ): Promise<void> {
   try {

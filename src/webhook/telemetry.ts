@@ -1,8 +1,9 @@
 import type { Logger } from 'pino'
 import type { Metrics } from './metrics.js'
+import type { ProcessMetrics } from './process-metrics.js'
 
-/** Where the server's parts say what happened. */
-export interface Telemetry {
+/** Where a server's parts say what happened. */
+export interface Telemetry<Counted extends ProcessMetrics = Metrics> {
   readonly log: Logger
-  readonly metrics: Metrics
+  readonly metrics: Counted
 }

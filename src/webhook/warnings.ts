@@ -1,11 +1,11 @@
 import type { Encounter, Finding, RuleError, Verdict } from '../engine/finding.js'
+import { oneLine } from '../report/printable.js'
 import { additionRemark, changeOf, counted, softeningRemark } from '../report/wording.js'
 import type { Stage } from './stage.js'
 import {
   MAX_FIX_LENGTH,
   MAX_NAME_LENGTH,
   MAX_TEXT_LENGTH,
-  oneLine,
   sentence,
   subjectOf,
   tallyPolicies,

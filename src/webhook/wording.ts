@@ -1,7 +1,7 @@
 import type { Encounter, Finding } from '../engine/finding.js'
 import { objectLabel } from '../kube/object-name.js'
-import { printable } from '../report/printable.js'
-import { ruleLabel } from '../report/wording.js'
+import { oneLine } from '../report/printable.js'
+import { outcomeLabel, ruleLabel, type OutcomeLabel } from '../report/wording.js'
 
 // Kubernetes' longest name has 253 characters and an annotation key 317. Only a refused object holds longer ones.
 export const MAX_NAME_LENGTH = 400
@@ -12,22 +12,9 @@ export const MAX_TEXT_LENGTH = 1000
 // A fix may be there to be pasted, like the missing rules of a role, and half of that is no use.
 export const MAX_FIX_LENGTH = 2000
 
-/** What a finding is reported as in logs and metrics, where dry-run must stand out from a plain warning. */
-export type Label = 'denied' | 'patched' | 'warned' | 'would_deny' | 'would_patch'
-
-export function labelOf(finding: Finding): Label | undefined {
-  if (finding.wouldBe !== undefined) return finding.wouldBe === 'denied' ? 'would_deny' : 'would_patch'
-  return finding.outcome === 'noted' ? undefined : finding.outcome
-}
-
-export function clip(text: string, maxLength: number): string {
-  if (text.length <= maxLength) return text
-  // A cut between the halves of a surrogate pair would leave invalid Unicode.
-  return `${text.slice(0, maxLength - 3).replace(/[\ud800-\udbff]$/, '')}...`
-}
-
-export function oneLine(text: string, maxLength: number): string {
-  return clip(printable(clip(text.trim(), maxLength)), maxLength)
+/** Notes are never shown at admission. */
+export function labelOf(finding: Finding): OutcomeLabel | undefined {
+  return finding.outcome === 'noted' ? undefined : outcomeLabel(finding)
 }
 
 /** Symptoms are written as fragments, and get their full stop here. */

@@ -1,4 +1,4 @@
-// Starts the real `portcullis serve` on free loopback ports.
+// Starts the real `portcullis serve` and `portcullis audit` on free loopback ports.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -44,6 +44,16 @@ export async function startServer(t, options = {}) {
   Object.assign(server, { port, metricsPort, url: `https://127.0.0.1:${port}` })
   if (ready) await eventually('serve is ready', async () => (await server.get('/readyz')).status === 200)
   return server
+}
+
+/** Starts `portcullis audit`, whose page is then at the metrics port unless `args` say otherwise. */
+export async function startAudit(t, args, { ready = true } = {}) {
+  const command = [EXECUTABLE, 'audit', '--host', '127.0.0.1', '--metrics-port', '0', ...args]
+  const audit = new RunningServer(spawn(process.execPath, command, { env: ISOLATED_ENV }), {})
+  t.teardown(() => audit.stop())
+  const { metricsPort, reportPort } = await audit.waitForLog(({ msg }) => msg === 'listening')
+  if (ready) await audit.waitForLog(({ msg }) => msg === 'ready')
+  return Object.assign(audit, { metricsPort, reportPort })
 }
 
 class RunningServer {

@@ -1,44 +1,52 @@
 import { statSync } from 'node:fs'
-import type { WatchedCluster } from '../audit/change-review.js'
-import { readerWithDependents, watchedCluster } from '../audit/watched-cluster.js'
-import type { ClusterSource } from '../cluster/cluster-source.js'
+import type { ClusterReader, ClusterSource } from '../cluster/cluster-source.js'
+import type { ClusterView } from '../kube/cluster-view.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
 import { listPolicyFiles, type PolicySources } from '../policy/source/files.js'
 import { loadPolicySet } from '../policy/load.js'
 import type { Mode, PolicySet } from '../policy/policy-set.js'
+import type { ProcessMetrics } from '../webhook/process-metrics.js'
 import { attemptReload, FileChanges, repeat } from '../webhook/reload.js'
 import type { Telemetry } from '../webhook/telemetry.js'
 import { openCluster, type ClusterOptions } from './cluster-options.js'
 import { policySources, type PolicyOptions } from './policy-options.js'
 
-export interface ServePolicyOptions extends PolicyOptions, ClusterOptions {
+export interface DaemonPolicyOptions extends PolicyOptions, ClusterOptions {
   readonly mode?: Mode
   readonly reloadSeconds: number
 }
 
-interface KeptPolicies {
-  /** Its parts are replaced together. */
-  readonly inForce: () => WatchedCluster
+/** What a command makes of a policy set and its view. */
+export interface Work<InForce> {
+  readerFor(policies: PolicySet): ClusterReader
+  over(policies: PolicySet, view: ClusterView): InForce
+  /** Is called once the view is read, and resolves when every stored object has been judged. */
+  start(inForce: InForce): Promise<void>
+  backlogOf(inForce: InForce): number
+}
+
+interface KeptPolicies<InForce> {
+  readonly inForce: () => InForce
   readonly cluster: ClusterSource
-  /** Resolves when the cluster has been read, and it is known what depends on what. */
+  /** Resolves when the cluster has been read, and its objects judged. */
   readonly prepared: Promise<void>
 }
 
 /** Loads the policies, opens the view that they need, and replaces both when the files change. */
-export async function keepPoliciesInForce(options: ServePolicyOptions, telemetry: Telemetry): Promise<KeptPolicies> {
+export async function keepPoliciesInForce<InForce>(
+  options: DaemonPolicyOptions,
+  telemetry: Telemetry<ProcessMetrics>,
+  work: Work<InForce>,
+): Promise<KeptPolicies<InForce>> {
   const { log, metrics } = telemetry
   const sources = { ...policySources(options), mode: options.mode }
   const changes = new FileChanges(() => listPolicyFiles(sources))
   const first = loadPolicySet(sources)
   const emptyAtStart = emptyFiles(sources)
-  const cluster = await openCluster(options, readerWithDependents(first), log)
-  let inForce = watchedCluster(first, cluster.view)
-  const findDependents = (): Promise<void> => inForce.dependents.start(inForce.policies)
+  const cluster = await openCluster(options, work.readerFor(first), log)
+  let inForce = work.over(first, cluster.view)
   announce(first, telemetry)
-  if (cluster.client === undefined && options.state === undefined) {
-    log.warn('there is no cluster to read, so rules that need one are skipped; give --kubeconfig or --state')
-  }
-  metrics.describeCluster(cluster, () => inForce.dependents.backlogSize)
+  metrics.describeCluster(cluster, () => work.backlogOf(inForce))
   metrics.markCurrent('policies')
 
   repeat(options.reloadSeconds * 1000, async () => {
@@ -48,12 +56,12 @@ export async function keepPoliciesInForce(options: ServePolicyOptions, telemetry
         refuseEmptiedFiles(sources, emptyAtStart)
         return loadPolicySet(sources)
       })
-      inForce = watchedCluster(policies, await cluster.reconfigure(readerWithDependents(policies)))
-      void findDependents()
+      inForce = work.over(policies, await cluster.reconfigure(work.readerFor(policies)))
+      void work.start(inForce)
       announce(policies, telemetry)
     })
   })
-  return { inForce: () => inForce, cluster, prepared: cluster.synced.then(findDependents) }
+  return { inForce: () => inForce, cluster, prepared: cluster.synced.then(() => work.start(inForce)) }
 }
 
 /** A writer that was stopped leaves an empty file, which would load and silently drop a policy or end dry-run. */
@@ -66,7 +74,7 @@ function emptyFiles(sources: PolicySources): string[] {
   return listPolicyFiles(sources).filter((file) => statSync(file, { throwIfNoEntry: false })?.size === 0)
 }
 
-function announce(set: PolicySet, { log, metrics }: Telemetry): void {
+function announce(set: PolicySet, { log, metrics }: Telemetry<ProcessMetrics>): void {
   metrics.setPolicies(set)
   log.info({ policies: set.policies.length, mode: set.mode, exemptions: set.exemptions.length }, 'policies loaded')
   if (set.policies.length === 0) log.warn('no policy is in force, so everything is admitted')
