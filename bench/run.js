@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os'
 import { Argument, program } from 'commander'
 import { markdownTable } from './figures.js'
 import { measureApiServer } from './sections/api-server.js'
+import { measureAudit } from './sections/audit.js'
 import { measureBurst } from './sections/burst.js'
 import { measureCheck } from './sections/check.js'
 import { measureChurn } from './sections/churn.js'
@@ -15,14 +16,31 @@ const SECTIONS = {
   ingress: measureIngress,
   scale: measureScale,
   'scale-10x': measureTenfoldScale,
+  audit: measureAudit,
   burst: measureBurst,
   'api-server': measureApiServer,
   check: measureCheck,
   churn: measureChurn,
 }
 
-const FULL = { rounds: 11, seconds: 0.6, warmUpSeconds: 5, commandRounds: 3, creates: 1000, churnSeconds: 600 }
-const SHORT = { rounds: 3, seconds: 0.5, warmUpSeconds: 3, commandRounds: 1, creates: 100, churnSeconds: 30 }
+const FULL = {
+  rounds: 11,
+  seconds: 0.6,
+  warmUpSeconds: 5,
+  commandRounds: 3,
+  creates: 1000,
+  churnSeconds: 600,
+  restSeconds: 60,
+}
+const SHORT = {
+  rounds: 3,
+  seconds: 0.5,
+  warmUpSeconds: 3,
+  commandRounds: 1,
+  creates: 100,
+  churnSeconds: 30,
+  restSeconds: 10,
+}
 
 program
   .name('npm run bench --')

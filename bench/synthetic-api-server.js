@@ -39,6 +39,8 @@ export async function startSyntheticApiServer(scope, counts) {
     const plural = pathname.split('/').at(-1)
     response.setHeader('content-type', 'application/json')
     if (pathname === '/version') return response.end('{"gitVersion":"v1.34.3"}')
+    // An audit's writes are taken, and forgotten.
+    if (request.method === 'POST') return request.pipe(response)
     if (!searchParams.has('watch')) {
       return response.end(
         JSON.stringify(page(plural, Number(searchParams.get('continue')), Number(searchParams.get('limit')))),
