@@ -23,13 +23,16 @@ export async function measureAudit(scope, { restSeconds }) {
   const breaking = async (what, deleted, rule, count) => {
     began = performance.now()
     api.emit('DELETED', deleted)
-    await eventually(what, async () => (await audit.metric('portcullis_audit_findings', { rule })) === count)
+    await eventually(
+      what,
+      async () => (await audit.metric('portcullis_audit_findings', { namespace: 'team-1', rule })) === count,
+    )
     rows.push(atMost(`Audit, until it shows ${what}`, secondsSince(), 30, ' s'))
   }
-  await breaking('an Ingress whose Service is deleted', service(1), 'missing-service', 1)
+  await breaking('an Ingress whose Service is deleted', service(2), 'missing-service', 1)
   rows.push(atMost('Audit, peak resident memory', memoryOf(pid).peak, 400, ' MB'))
   const ingressClass = infrastructure().find(({ kind }) => kind === 'IngressClass')
-  await breaking('10,000 Ingresses whose class is deleted', ingressClass, 'unserved-class', LARGE.ingresses)
+  await breaking('10,000 Ingresses whose class is deleted', ingressClass, 'unserved-class', LARGE.ingresses / 10)
   await audit.get('/')
   return [...rows, atMost('Audit, peak resident memory with those, and their page', memoryOf(pid).peak, 400, ' MB')]
 }

@@ -9,6 +9,9 @@ import { canBeBroken, isTerminating } from './change-scope.js'
 import { Ledger, type LedgerEntry } from './ledger.js'
 import { judgeStored } from './offline-admission.js'
 
+// A review waits this long at most for the judging in the background.
+const TURN_MS = 2
+
 /** Knows which stored objects a change may break. It judges them only to learn what their rules look up. */
 export class Dependents extends Ledger {
   private readonly terminatingNamespaces = new Set<string>()
@@ -18,7 +21,7 @@ export class Dependents extends Ledger {
     private readonly kinds: readonly Kind[],
     followed: FollowedView,
   ) {
-    super(followed)
+    super(followed, TURN_MS)
   }
 
   /** Begins, or begins again with other policies. Resolves once every object has been judged. */

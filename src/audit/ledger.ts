@@ -9,8 +9,8 @@ import { podPath } from '../kube/pod-spec.js'
 import { LookUpTable } from './look-up-table.js'
 import { Packer } from './packer.js'
 
-// Other work waits this long at most for the judging in the background, which then rests as long.
-const TURN_MS = 2
+// Between two turns of judging, the process has this long for everything else.
+const REST_MS = 2
 
 // A longer object is kept only if it is a workload or its rules look at the cluster. A ConfigMap may hold a megabyte.
 const ALWAYS_KEPT_LENGTH = 16_384
@@ -47,7 +47,11 @@ export abstract class Ledger implements ViewFollower {
   private isStarted = false
   private work: Promise<void> | undefined
 
-  constructor(private readonly followed: FollowedView) {}
+  /** `turnMs` is how long other work may be kept waiting. */
+  constructor(
+    private readonly followed: FollowedView,
+    private readonly turnMs: number,
+  ) {}
 
   /** How many objects wait to be judged. */
   get backlogSize(): number {
@@ -152,8 +156,8 @@ export abstract class Ledger implements ViewFollower {
 
   private async workThroughBacklog(): Promise<void> {
     while (this.backlog.size > 0) {
-      await sleep(TURN_MS, undefined, { ref: false })
-      const end = performance.now() + TURN_MS
+      await sleep(REST_MS, undefined, { ref: false })
+      const end = performance.now() + this.turnMs
       this.catchUp(() => performance.now() < end)
     }
     this.work = undefined

@@ -16,6 +16,9 @@ import type { UnreadKinds } from './unread-kinds.js'
 
 const NAMESPACE = builtInKind('Namespace')
 
+// Nothing urgent waits in an audit's process, so judging may have most of its time.
+const TURN_MS = 20
+
 // A Pod, its ReplicaSet or Job, and their Deployment or CronJob. Owners may also name each other in a circle.
 const MAX_OWNERS = 2
 
@@ -54,7 +57,7 @@ export class StandingAudit extends Ledger {
     readonly unread: UnreadKinds,
     followed: FollowedView,
   ) {
-    super(followed)
+    super(followed, TURN_MS)
     this.nextExpiry = this.expiryAfter(Date.now())
   }
 
