@@ -18,7 +18,7 @@ import type { UnreadKinds } from './unread-kinds.js'
 const WRITES_PER_ROUND = 50
 const ROUND_MS = 1000
 
-// A refusal, as by a quota or a terminating namespace, rarely ends sooner.
+// A refusal, as by a quota or for want of a right, rarely ends sooner.
 const RETRY_MS = 20_000
 
 /** How findings are written as objects of one kind. */
@@ -179,9 +179,10 @@ export class Publisher implements ViewFollower {
         unwanted.delete(key)
         if (held?.digest !== digest) changed.push(task)
         else if (held.renewal <= now) expiring.push(task)
-        else this.idleUntil = Math.min(this.idleUntil, held.renewal)
       }
     }
+    for (const { renewal } of this.storedByKey.values())
+      if (renewal > now) this.idleUntil = Math.min(this.idleUntil, renewal)
     for (const [key, time] of this.retryTimes) {
       if (time <= now) this.retryTimes.delete(key)
       else this.idleUntil = Math.min(this.idleUntil, time)
@@ -207,15 +208,17 @@ export class Publisher implements ViewFollower {
       // The watch is about to tell what became of it.
       if (stored !== undefined && [404, 409].includes(statusOf(thrown) ?? 0)) return
       if (this.stopped.signal.aborted) return
+      const isFirst = this.retryTimes.size === 0
+      this.retryTimes.set(key, Date.now() + RETRY_MS)
+      // Faults come and go while a namespace is emptied, and nothing can be created in it.
+      if (messageOf(thrown).includes('because it is being terminated')) return
+      this.options.onWrite(kind, 'failure')
       // One line stands for a wave of refusals.
-      if (this.retryTimes.size === 0) {
+      if (isFirst)
         this.options.log.warn(
           { kind: kind.id, namespace, name, reason: messageOf(thrown) },
           'a finding could not be published',
         )
-      }
-      this.retryTimes.set(key, Date.now() + RETRY_MS)
-      this.options.onWrite(kind, 'failure')
     }
   }
 

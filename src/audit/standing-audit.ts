@@ -76,14 +76,14 @@ export class StandingAudit extends Ledger {
     return [...this.current.values()].reverse()
   }
 
-  /** Brings `results` up to date, and tells whether they changed. */
+  /** Brings `results` up to date, and tells whether there is something new to publish. */
   refresh(now: number): boolean {
     if (now >= this.nextExpiry) {
       this.nextExpiry = this.expiryAfter(now)
       this.allOutdated()
     }
     this.forgetMissingNamespaces()
-    let hasChanged = false
+    let hasChanged = this.backlogSize === 0 && this.unread.settle()
     for (const key of this.changedSubjects) {
       const result = this.rollUp(key)
       this.changedSubjects.delete(key)

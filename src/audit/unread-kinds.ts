@@ -4,9 +4,13 @@ import { kindId, splitApiVersion, type Kind } from '../kube/kinds.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import type { Reference } from './ownership.js'
 
+type RuleOfFinding = Pick<Encounter, 'policy' | 'rule'>
+
 /** The kinds that an audit should be able to read, and cannot. */
 export class UnreadKinds {
   private readonly reasons = new Map<string, Unread>()
+  /** The unread kinds, and those that can be read again but whose findings are still being worked out. */
+  private readonly unsettled = new Set<string>()
 
   /** All are unread until they are first listed. Any other kind, such as withheld Secrets, never counts. */
   constructor(
@@ -19,26 +23,40 @@ export class UnreadKinds {
   /** Without a reason, the kind can be read. */
   set(kind: Kind, reason: string | undefined): void {
     if (reason === undefined) this.reasons.delete(kind.id)
-    else if (this.expected.some(({ id }) => id === kind.id)) this.reasons.set(kind.id, { what: kind.kind, reason })
+    else if (this.expected.some(({ id }) => id === kind.id)) {
+      this.reasons.set(kind.id, { what: kind.kind, reason })
+      this.unsettled.add(kind.id)
+    }
+  }
+
+  /** Says that every object has been judged with what can be read now. True if that settles a kind. */
+  settle(): boolean {
+    const settled = [...this.unsettled].filter((id) => !this.reasons.has(id))
+    for (const id of settled) this.unsettled.delete(id)
+    return settled.length > 0
   }
 
   all(): Unread[] {
     return [...this.reasons.values()]
   }
 
-  has(kind: Pick<Kind, 'id'>): boolean {
+  has(kind: Kind): boolean {
     return this.reasons.has(kind.id)
   }
 
   /** Whether a rule looks up such a kind, so that its silence proves nothing. */
-  blinds({ policy, rule }: Pick<Encounter, 'policy' | 'rule'>): boolean {
-    if (this.reasons.size === 0) return false
-    const rules = this.policies.policies.find(({ name }) => name === policy)?.rules ?? []
-    return rules.some((one) => one.name === rule && one.clusterKinds().some((kind) => this.has(kind)))
+  blinds(finding: RuleOfFinding): boolean {
+    return this.reasons.size > 0 && this.kindsLookedUpBy(finding).some((kind) => this.has(kind))
   }
 
   /** Whether a finding that an earlier run published may still hold, although this one does not have it. */
-  leavesOpen(subject: Pick<Reference, 'apiVersion' | 'kind'>, finding: Pick<Encounter, 'policy' | 'rule'>): boolean {
-    return this.has({ id: kindId(splitApiVersion(subject.apiVersion).group, subject.kind) }) || this.blinds(finding)
+  leavesOpen(subject: Pick<Reference, 'apiVersion' | 'kind'>, finding: RuleOfFinding): boolean {
+    const own = kindId(splitApiVersion(subject.apiVersion).group, subject.kind)
+    return [own, ...this.kindsLookedUpBy(finding).map(({ id }) => id)].some((id) => this.unsettled.has(id))
+  }
+
+  private kindsLookedUpBy({ policy, rule }: RuleOfFinding): readonly Kind[] {
+    const rules = this.policies.policies.find(({ name }) => name === policy)?.rules
+    return rules?.find(({ name }) => name === rule)?.clusterKinds() ?? []
   }
 }
