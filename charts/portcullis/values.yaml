@@ -28,6 +28,34 @@ secrets:
   # -- Has the API server send Secrets for review, if a policy judges them.
   receive: false
 
+audit:
+  # -- Runs the audit, which keeps the findings of stored objects current, as a Deployment of its own.
+  enabled: true
+  # -- Labels of objects or their namespaces that say whose a finding is, such as `team`.
+  ownerLabels: []
+  # -- Has it write findings as Events, and grants the right to.
+  events: true
+  # -- Has it write PolicyReports and OpenReports where their kinds are installed, and grants the right to.
+  policyReports: true
+  # -- Its requests and limits. If null, the webhook's.
+  resources:
+    requests:
+      cpu: 100m
+      memory: 256Mi
+    limits:
+      memory: 512Mi
+  # -- Its pod's priority class.
+  priorityClassName: ''
+  # -- More arguments for `portcullis audit`.
+  extraArgs: []
+  serviceAccount:
+    # -- Makes the audit's ServiceAccount.
+    create: true
+    # -- If empty, the name of the audit's other objects. It cannot be the webhook's.
+    name: ''
+    # -- Annotations for that ServiceAccount.
+    annotations: {}
+
 image:
   # -- Where you pushed the image. None is published.
   repository: portcullis

@@ -10,12 +10,14 @@ const port = { minimum: 1024, maximum: 65535 }
 
 const webhookRules = listOf(complete({ apiGroups: texts, apiVersions: texts, resources: texts, operations: texts }))
 
+const readRules = listOf(complete({ apiGroups: texts, resources: texts }))
+
 const needs = {
   bundledDigest: text,
   mutate: webhookRules,
   validate: webhookRules,
   dryRun: webhookRules,
-  read: listOf(complete({ apiGroups: texts, resources: texts })),
+  read: readRules,
   names: texts,
 }
 
@@ -33,6 +35,7 @@ const laterNeeds = {
   claims: derived({ policy: text, rule: text, action: text, onError: text, rules: webhookRules }, ['rules']),
   mutateIf: conditions,
   validateIf: conditions,
+  auditRead: readRules,
 }
 
 // A star stands for any text.
@@ -70,6 +73,9 @@ const config = closed({
   ),
 })
 
+/** After an upgrade with --reuse-values these hold only what the operator set, so the templates fill in the rest. */
+export const LATER_SECTIONS = ['audit']
+
 export const CONSTRAINTS = {
   mode,
   failurePolicy: oneOf('Ignore', 'Fail'),
@@ -79,6 +85,12 @@ export const CONSTRAINTS = {
     ...closed({ ...needs, ...laterNeeds }),
     anyOf: [{ maxProperties: 0 }, { required: Object.keys(needs) }],
   },
+  'audit.ownerLabels': listOf(kube.labelKey),
+  'audit.resources': kube.resources,
+  'audit.priorityClassName': orEmpty(kube.objectName),
+  'audit.extraArgs': texts,
+  'audit.serviceAccount.name': orEmpty(kube.objectName),
+  'audit.serviceAccount.annotations': kube.annotations,
   'image.repository': matching('[-_.:@/A-Za-z0-9\\[\\]]+'),
   // `--set image.tag=7` gives a number.
   'image.tag': {

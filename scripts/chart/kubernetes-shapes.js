@@ -26,7 +26,7 @@ export const objectName = matching(SUBDOMAIN, 253)
 export const serviceName = matching('[a-z]([-a-z0-9]*[a-z0-9])?', 63)
 export const dataKey = matching('[-._a-zA-Z0-9]+', 253)
 
-const labelKey = matching(`(${SUBDOMAIN}/)?${LABEL_WORD}`)
+export const labelKey = matching(`(${SUBDOMAIN}/)?${LABEL_WORD}`)
 const labelValue = orEmpty(matching(LABEL_WORD))
 export const labels = { ...map, propertyNames: labelKey, additionalProperties: labelValue }
 

@@ -1,6 +1,6 @@
 // The chart's schema and values reference, from the defaults and comments of values.yaml.
 import { isMap, parseDocument, stringify } from 'yaml'
-import { CONSTRAINTS } from './constraints.js'
+import { CONSTRAINTS, LATER_SECTIONS } from './constraints.js'
 
 /** The `path`, `description` and `value` of each key under a comment that starts with "--". */
 export function describedValues(text) {
@@ -20,13 +20,14 @@ export function valuesSchema(values) {
   const closedObject = () => ({ type: 'object', additionalProperties: false, properties: {} })
   const root = { $schema: 'http://json-schema.org/draft-07/schema#', ...closedObject() }
   for (const { path, description, value } of values) {
+    const mayBeMissing = LATER_SECTIONS.includes(path[0])
     let parent = root
     for (const key of path.slice(0, -1)) {
-      markRequired(parent, key)
+      if (!mayBeMissing) markRequired(parent, key)
       parent = parent.properties[key] ??= closedObject()
     }
     // Helm drops a key that is set to null. That empties a list or a map, but would leave a hole for a scalar.
-    if (typeof value !== 'object' && value !== '') markRequired(parent, path.at(-1))
+    if (typeof value !== 'object' && value !== '' && !mayBeMissing) markRequired(parent, path.at(-1))
     parent.properties[path.at(-1)] = { description, type: typeOf(value), ...CONSTRAINTS[path.join('.')] }
   }
   root.properties.global = { description: 'Set by Helm when this is a subchart. Unused.', type: 'object' }

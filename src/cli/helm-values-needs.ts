@@ -1,3 +1,4 @@
+import { kindsReadByAudit } from '../audit/audit-reader.js'
 import { changeResourceRules, dependentKinds } from '../audit/change-scope.js'
 import type { ResourceRule } from '../kube/admission-request.js'
 import type { Kind } from '../kube/kinds.js'
@@ -25,6 +26,8 @@ export interface ChartNeeds {
   readonly validateIf: readonly MatchCondition[]
   /** RBAC rules, less their verbs. */
   readonly read: readonly { readonly apiGroups: readonly string[]; readonly resources: readonly string[] }[]
+  /** The same for the audit, which also reads every kind that is judged. */
+  readonly auditRead: ChartNeeds['read']
   /** Of the policies, retired ones too, so that the chart can refuse settings for a misspelt one before any pod fails on them. */
   readonly names: readonly string[]
 }
@@ -59,6 +62,7 @@ export function chartNeeds(policies: PolicySet): ChartNeeds {
     mutateIf: matchConditions(patching),
     validateIf: matchConditions(reasons),
     read: readRules([...policies.needs.kinds, ...dependentKinds(policies)]),
+    auditRead: readRules(kindsReadByAudit(policies)),
     names: [...knownNames(policies.policies, policies.retiredRules).keys()].sort(),
   }
 }

@@ -9,11 +9,12 @@ import { makeCertificate } from './server.js'
 
 const RIGHTS = ['ServiceAccount', 'ClusterRole', 'ClusterRoleBinding']
 
-/** `chart` is the result of `render`. Gives a kubeconfig for `serve`, with no more than the chart grants. */
-export async function grantChartRights(plane, chart) {
+/** `chart` is the result of `render`. Gives a kubeconfig with no more than it grants the `webhook` or the `audit`. */
+export async function grantChartRights(plane, chart, component = 'webhook') {
+  const find = { webhook: chart.one, audit: chart.ofAudit }[component]
   await plane.createNamespace(RELEASE)
-  await plane.apply(...RIGHTS.map(chart.one))
-  const token = await plane.serviceAccountToken(RELEASE, chart.one('ServiceAccount').metadata.name)
+  await plane.apply(...RIGHTS.map(find))
+  const token = await plane.serviceAccountToken(RELEASE, find('ServiceAccount').metadata.name)
   return plane.writeKubeconfig({ user: { token } })
 }
 

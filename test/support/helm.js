@@ -34,11 +34,17 @@ export async function helm(program, args, options) {
   return stdout
 }
 
-/** The chart's objects for these values (an object, or YAML). `one(kind)` gives the first of a kind. */
+/**
+ * The chart's objects for these values (an object, or YAML). `one(kind)` gives the first of a kind that is not the
+ * audit's, and `ofAudit(kind)` the audit's.
+ */
 export async function render(values = {}, { program = 'helm', args = ['--skip-tests'], release = RELEASE } = {}) {
   const text = await helm(program, ['template', release, CHART, '--values=-', ...args], { input: values })
   const objects = parseAllDocuments(text, { version: '1.1' }).flatMap((document) => document.toJS() ?? [])
-  return { text, objects, one: (kind) => objects.find((object) => object.kind === kind) }
+  const isAudits = ({ metadata }) => metadata.labels['app.kubernetes.io/component'] === 'audit'
+  const one = (kind) => objects.find((object) => object.kind === kind && !isAudits(object))
+  const ofAudit = (kind) => objects.find((object) => object.kind === kind && isAudits(object))
+  return { text, objects, one, ofAudit }
 }
 
 /** The output of `portcullis helm-values`. */

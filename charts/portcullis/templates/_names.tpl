@@ -19,6 +19,13 @@ that nobody would choose.
 {{- include "portcullis.fullname" . | trunc 49 }}-test-{{ $digest -}}
 {{- end }}
 
+{{/* It may name a Service too. A digest keeps two long names apart once they are cut. */}}
+{{- define "portcullis.auditName" -}}
+{{- $name := include "portcullis.fullname" . -}}
+{{- if gt (len $name) 57 }}{{ $name = printf "%s-%s" (trunc 48 $name) (sha256sum $name | trunc 8) }}{{ end -}}
+{{- $name }}-audit
+{{- end }}
+
 {{- define "portcullis.serviceAccountName" -}}
 {{- .Values.serviceAccount.name | default (include "portcullis.fullname" .) -}}
 {{- end }}
@@ -56,4 +63,12 @@ app.kubernetes.io/component: webhook
 
 {{- define "portcullis.labels" -}}
 {{- include "portcullis.labelsWith" (dict "root" .) -}}
+{{- end }}
+
+{{- define "portcullis.auditSelectorLabels" -}}
+{{- set (include "portcullis.selectorLabels" . | fromYaml) "app.kubernetes.io/component" "audit" | toYaml -}}
+{{- end }}
+
+{{- define "portcullis.auditLabels" -}}
+{{- include "portcullis.labelsWith" (dict "root" . "extra" (include "portcullis.auditSelectorLabels" . | fromYaml)) -}}
 {{- end }}

@@ -22,6 +22,11 @@ previous chart. Needs that helm-values derived from other bundled policies than 
   {{- $_ := set $needs . (get $needs . | default list) -}}
 {{- end -}}
 
+{{- if not (hasKey $needs "auditRead") -}}
+  {{- $inferred := include "portcullis.inferredAuditRead" $needs | fromJsonArray -}}
+  {{- $_ := set $needs "auditRead" (concat $inferred ($policies.bundled | ternary $bundled.auditRead list) | uniq) -}}
+{{- end -}}
+
 {{- $digests := sha256sum ($policies.config | default "") -}}
 {{- range $policies.files }}{{ $digests = print $digests (sha256sum .content) }}{{ end -}}
 {{- $hasOtherSources := ne (get $needs "sourcesDigest") (print "sha256:" (sha256sum $digests)) -}}
@@ -32,7 +37,7 @@ previous chart. Needs that helm-values derived from other bundled policies than 
 {{- if $hasOtherBundled -}}
   {{- $enforcing := not (empty (concat $needs.validate $needs.claims)) -}}
   {{- $judged := concat $needs.validate $needs.dryRun $bundled.validate | uniq -}}
-  {{- range list "mutate" "lenient" "changes" "claims" "read" "names" -}}
+  {{- range list "mutate" "lenient" "changes" "claims" "read" "auditRead" "names" -}}
     {{- $_ := set $needs . (concat (get $needs .) (get $bundled .) | uniq) -}}
   {{- end -}}
   {{- $_ := set $needs "validate" ($enforcing | ternary $judged list) -}}

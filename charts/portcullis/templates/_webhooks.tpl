@@ -107,7 +107,8 @@ One webhook. Takes `root`, `name`, `path`, `failurePolicy`, `rules`, its own `co
   {{- $_ := set $conditions "not-a-secret" "request.resource.group != '' || request.resource.resource != 'secrets'" -}}
 {{- end -}}
 {{- $rbac := "rbac.authorization.k8s.io" -}}
-{{- $isOwnRight := printf "request.resource.resource in ['clusterroles', 'clusterrolebindings'] && has(request.name) && request.name == '%s'" $fullname -}}
+{{- /* The audit's count while it is off too, since Helm makes them before it updates the webhooks. */ -}}
+{{- $isOwnRight := printf "request.resource.resource in ['clusterroles', 'clusterrolebindings'] && has(request.name) && request.name in ['%s', '%s']" $fullname (include "portcullis.auditName" .root) -}}
 {{- $coversRights := or (include "portcullis.covers" (dict "rules" $rules "group" $rbac "resource" "clusterroles")) (include "portcullis.covers" (dict "rules" $rules "group" $rbac "resource" "clusterrolebindings")) -}}
 {{- if include "portcullis.hasMatchConditions" .root -}}
   {{- $conditions = merge $conditions (include "portcullis.derivedConditions" (dict "root" .root "rules" $rules "derived" .derived) | fromJson) -}}

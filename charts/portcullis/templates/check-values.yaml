@@ -40,12 +40,20 @@
   {{- fail "tls.existingSecret.name is required when tls.source is existing-secret" -}}
 {{- end -}}
 
-{{- $resources := .Values.resources | default dict -}}
-{{- range $name, $request := $resources.requests -}}
-  {{- $limit := get ($resources.limits | default dict) $name -}}
-  {{- if and $request $limit -}}
-    {{- if gt (include "portcullis.amount" $request | float64) (include "portcullis.amount" $limit | float64) -}}
-      {{- fail (printf "resources.requests.%s is %v, which is more than resources.limits.%s, %v" $name $request $name $limit) -}}
+{{- $audit := include "portcullis.audit" . | fromJson -}}
+{{- if and $audit.enabled (eq $audit.serviceAccount.name (include "portcullis.serviceAccountName" .)) -}}
+  {{- fail "audit.serviceAccount.name and serviceAccount.name must differ, or the webhook would get the audit's rights to write" -}}
+{{- end -}}
+
+{{- range list (list "resources" .Values.resources) (list "audit.resources" $audit.resources) -}}
+  {{- $place := first . -}}
+  {{- $resources := last . | default dict -}}
+  {{- range $name, $request := $resources.requests -}}
+    {{- $limit := get ($resources.limits | default dict) $name -}}
+    {{- if and $request $limit -}}
+      {{- if gt (include "portcullis.amount" $request | float64) (include "portcullis.amount" $limit | float64) -}}
+        {{- fail (printf "%s.requests.%s is %v, which is more than %s.limits.%s, %v" $place $name $request $place $name $limit) -}}
+      {{- end -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}

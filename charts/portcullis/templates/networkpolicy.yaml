@@ -1,33 +1,10 @@
-{{- with .Values.networkPolicy -}}
-{{- if .enabled -}}
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: {{ include "portcullis.fullname" $ }}
-  namespace: {{ $.Release.Namespace | quote }}
-  labels:
-    {{- include "portcullis.labels" $ | nindent 4 }}
-spec:
-  podSelector:
-    matchLabels:
-      {{- include "portcullis.selectorLabels" $ | nindent 6 }}
-  policyTypes: [Ingress{{ if .egress }}, Egress{{ end }}]
-  ingress:
-    - ports:
-        - {port: {{ $.Values.webhook.port }}, protocol: TCP}
-      {{- with .webhookFrom }}
-      from:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
-    - ports:
-        - {port: {{ $.Values.metrics.port }}, protocol: TCP}
-      {{- with .metricsFrom }}
-      from:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
-  {{- with .egress }}
-  egress:
-    {{- toYaml . | nindent 4 }}
-  {{- end }}
-{{- end }}
+{{- if .Values.networkPolicy.enabled -}}
+{{ include "portcullis.networkPolicy" (dict
+  "root" .
+  "labels" (include "portcullis.labels" .)
+  "selector" (include "portcullis.selectorLabels" .)
+  "name" (include "portcullis.fullname" .)
+  "ports" (list
+    (list .Values.webhook.port .Values.networkPolicy.webhookFrom)
+    (list .Values.metrics.port .Values.networkPolicy.metricsFrom))) }}
 {{- end }}

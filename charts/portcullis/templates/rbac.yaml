@@ -13,29 +13,12 @@
     "resourceNames" (list $fullname)
     "verbs" (list "get" "watch" "patch")) -}}
 {{- end -}}
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: {{ $fullname }}
-  labels:
-    {{- include "portcullis.labels" . | nindent 4 }}
-rules:
-  {{- toYaml $rules | nindent 2 }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: {{ $fullname }}
-  labels:
-    {{- include "portcullis.labels" . | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ $fullname }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ include "portcullis.serviceAccountName" . }}
-    namespace: {{ .Release.Namespace | quote }}
+{{ include "portcullis.clusterRights" (dict
+  "root" .
+  "labels" (include "portcullis.labels" .)
+  "name" $fullname
+  "rules" $rules
+  "account" (include "portcullis.serviceAccountName" .)) }}
 {{- if $selfManaged }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,13 +1,7 @@
 {{- if .Values.serviceAccount.create -}}
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ include "portcullis.serviceAccountName" . }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    {{- include "portcullis.labels" . | nindent 4 }}
-  {{- with .Values.serviceAccount.annotations }}
-  annotations:
-    {{- toYaml . | nindent 4 }}
-  {{- end }}
+{{ include "portcullis.serviceAccount" (dict
+  "root" .
+  "labels" (include "portcullis.labels" .)
+  "name" (include "portcullis.serviceAccountName" .)
+  "annotations" .Values.serviceAccount.annotations) }}
 {{- end }}

@@ -1,0 +1,40 @@
+{{/*
+The `audit` values as JSON, with its ports. An upgrade with --reuse-values from a chart without the audit brings none of
+their defaults.
+*/}}
+{{- define "portcullis.audit" -}}
+{{- $audit := deepCopy (.Values.audit | default dict) -}}
+{{- range list "enabled" "events" "policyReports" }}{{ $_ := set $audit . (dig . true $audit) }}{{ end -}}
+{{- $_ := set $audit "resources" (dig "resources" .Values.resources $audit) -}}
+{{- $account := $audit.serviceAccount | default dict -}}
+{{- $_ := set $account "create" (dig "create" true $account) -}}
+{{- $_ := set $account "name" ($account.name | default (include "portcullis.auditName" .)) -}}
+{{- $_ := set $audit "serviceAccount" $account -}}
+{{- $_ := set $audit "reportPort" 8080 -}}
+{{- $_ := set $audit "metricsPort" (eq (int .Values.metrics.port) $audit.reportPort | ternary 9090 .Values.metrics.port) -}}
+{{- toJson $audit -}}
+{{- end }}
+
+{{/*
+Takes needs from a helm-values that did not know the audit. Gives what it will read, as a JSON list: what is looked up,
+Namespaces, what is judged by name when it is created, and the workloads that may own that.
+*/}}
+{{- define "portcullis.inferredAuditRead" -}}
+{{- $read := append .read (dict "apiGroups" (list "") "resources" (list "namespaces")) -}}
+{{- range $rule := concat .validate .lenient .dryRun -}}
+  {{- if has "CREATE" .operations -}}
+    {{- $named := list -}}
+    {{- range .resources -}}
+      {{- if not (regexMatch "[*/]" .) }}{{ $named = append $named . }}{{ end -}}
+      {{- if has . (list "pods" "replicasets" "jobs" "*" "*/*") -}}
+        {{- $read = concat $read (list
+          (dict "apiGroups" (list "") "resources" (list "pods" "replicationcontrollers"))
+          (dict "apiGroups" (list "apps") "resources" (list "daemonsets" "deployments" "replicasets" "statefulsets"))
+          (dict "apiGroups" (list "batch") "resources" (list "cronjobs" "jobs"))) -}}
+      {{- end -}}
+    {{- end -}}
+    {{- with $named }}{{ $read = append $read (dict "apiGroups" $rule.apiGroups "resources" .) }}{{ end -}}
+  {{- end -}}
+{{- end -}}
+{{- uniq $read | toJson -}}
+{{- end }}
