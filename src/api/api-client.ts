@@ -147,7 +147,10 @@ export class ApiClient {
   private async exchange(method: string, path: string, options: CallOptions): Promise<IncomingMessage> {
     if (this.closed.signal.aborted) throw new Error('the client is closed')
     const { body, contentType = 'application/json', signal, timeoutMs = DEFAULT_SILENCE_MS } = options
-    const headers = { Accept: 'application/json', 'Content-Type': contentType, 'User-Agent': 'portcullis' }
+    const json = body === undefined ? undefined : JSON.stringify(body)
+    // Node gives the body of a DELETE no length by itself, and the server would read it as the next request.
+    const length = json === undefined ? {} : { 'Content-Length': Buffer.byteLength(json) }
+    const headers = { Accept: 'application/json', 'Content-Type': contentType, 'User-Agent': 'portcullis', ...length }
     // However long a watch may be quiet, it is accepted at once.
     let allowedMs = Math.min(timeoutMs, DEFAULT_SILENCE_MS)
     const request = await this.connection.begin(path, { method, headers, signal, timeout: allowedMs })
@@ -165,7 +168,7 @@ export class ApiClient {
         response?.destroy(error)
         reject(error)
       })
-      request.end(body === undefined ? undefined : JSON.stringify(body))
+      request.end(json)
     })
   }
 

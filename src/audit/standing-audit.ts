@@ -141,9 +141,9 @@ export class StandingAudit extends Ledger {
     } = judgeAgain(kind, object, parentage, { policies, view, now: Date.now() }) ?? {}
     const key = identityKey(identity)
     const unconfirmed = this.unconfirmed(this.records.get(key), findings)
-    if (findings.length + unconfirmed.length + skipped.length + errors.length === 0) return this.record(key, undefined)
     const results = { findings: [...findings, ...unconfirmed], skipped, errors }
-    this.record(key, { identity, isOwned: parentage.isOwned, ...this.rootOf(kind, object, view), ...results })
+    if (results.findings.length + skipped.length + errors.length === 0) this.record(key, undefined)
+    else this.record(key, { identity, isOwned: parentage.isOwned, ...this.rootOf(kind, object, view), ...results })
   }
 
   /** Earlier findings that may be missing only because their rule cannot see the whole cluster. */
