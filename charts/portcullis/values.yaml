@@ -102,7 +102,7 @@ tls:
     # -- Its authority in PEM. Leave it empty if something else injects the caBundle.
     caBundle: ''
 
-# -- The number of pods.
+# -- The number of the webhook's pods.
 replicaCount: 2
 
 podDisruptionBudget:
@@ -111,7 +111,7 @@ podDisruptionBudget:
   # -- How many pods a drain may take at once.
   maxUnavailable: 1
 
-# -- Requests and limits. There is no CPU limit, because throttling would delay writes to the cluster.
+# -- The webhook's requests and limits. There is no CPU limit, because throttling would delay writes to the cluster.
 resources:
   requests:
     cpu: 100m
@@ -119,10 +119,10 @@ resources:
   limits:
     memory: 512Mi
 
-# -- Runs the pods on the node's network, for a control plane that cannot reach pod addresses.
+# -- Runs the webhook's pods on the node's network, for a control plane that cannot reach pod addresses.
 hostNetwork: false
 
-# -- The pods' priority class. With `failurePolicy: Fail`, use `system-cluster-critical`.
+# -- The webhook's priority class. With `failurePolicy: Fail`, use `system-cluster-critical`.
 priorityClassName: ''
 
 # -- Labels that a node must have.
@@ -131,10 +131,10 @@ nodeSelector: {}
 # -- Taints that the pods tolerate.
 tolerations: []
 
-# -- The pods' affinity.
+# -- The webhook's affinity. The audit gets its `nodeAffinity`.
 affinity: {}
 
-# -- If empty, the pods are spread over nodes where there are several.
+# -- If empty, the webhook's pods are spread over nodes where there are several.
 topologySpreadConstraints: []
 
 # -- The pods' security context. Set `runAsUser` and `runAsGroup` to null where the platform assigns them.
@@ -158,7 +158,7 @@ logLevel: info
 # -- How long a pod goes on serving after it is told to stop, while the Service ceases to route to it.
 drainSeconds: 5
 
-# -- More arguments for `portcullis serve`.
+# -- More arguments for `portcullis serve`. The audit gets those that choose policies or the cluster.
 extraArgs: []
 
 # -- More environment variables.
@@ -186,7 +186,7 @@ nameOverride: ''
 fullnameOverride: ''
 
 serviceAccount:
-  # -- Makes the pods' ServiceAccount.
+  # -- Makes the webhook's ServiceAccount.
   create: true
   # -- If empty, the name of the other objects.
   name: ''
@@ -211,7 +211,7 @@ metrics:
   # -- The port of `/metrics` and the probes.
   port: 9090
   serviceMonitor:
-    # -- Makes a ServiceMonitor for the Prometheus Operator.
+    # -- Makes ServiceMonitors for the Prometheus Operator, and a Service for the audit's metrics.
     enabled: false
     # -- The time between scrapes.
     interval: 30s

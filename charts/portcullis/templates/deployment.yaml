@@ -24,13 +24,7 @@ spec:
       {{- include "portcullis.selectorLabels" . | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- $labels := merge (include "portcullis.selectorLabels" . | fromYaml) (.Values.podLabels | default dict) }}
-        {{- include "portcullis.labelsWith" (dict "root" . "extra" $labels) | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
+      {{- include "portcullis.podMetadata" (dict "root" . "selector" (include "portcullis.selectorLabels" .)) | nindent 6 }}
     spec:
       serviceAccountName: {{ include "portcullis.serviceAccountName" . }}
       {{- /* The drain, then the longest that the API server can wait for a call. */}}
@@ -62,20 +56,12 @@ spec:
         {{- end }}
       containers:
         - name: portcullis
-          {{- include "portcullis.containerSettings" . | nindent 10 }}
+          {{- include "portcullis.containerSettings" (dict "root" . "resources" .Values.resources) | nindent 10 }}
           args:
             - serve
             - --port={{ .Values.webhook.port }}
             - --metrics-port={{ .Values.metrics.port }}
-            - --log-level={{ .Values.logLevel }}
             - --drain-seconds={{ .Values.drainSeconds }}
-            {{- /* `--mode=enforce` would override a default of dry-run in the config. */}}
-            {{- if eq .Values.mode "dry-run" }}
-            - --mode=dry-run
-            {{- end }}
-            {{- if not .Values.secrets.read }}
-            - --without-secrets
-            {{- end }}
             {{- if $selfManaged }}
             - --namespace={{ .Release.Namespace }}
             - --tls-secret={{ include "portcullis.tlsSecretName" . }}
@@ -89,7 +75,8 @@ spec:
             {{- if $clientCA.configMap }}
             - --client-ca=/var/run/portcullis/client-ca/{{ $clientCA.key }}
             {{- end }}
-            {{- range concat (include "portcullis.policyArgs" . | fromJsonArray) (.Values.extraArgs | default list) }}
+            {{- include "portcullis.daemonArgs" . | nindent 12 }}
+            {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
           {{- with .Values.extraEnv }}
@@ -103,23 +90,7 @@ spec:
             - name: metrics
               containerPort: {{ .Values.metrics.port }}
               protocol: TCP
-          {{- /* Two minutes, for a node that is starting all its pods at once. */}}
-          startupProbe:
-            httpGet: {path: /healthz, port: metrics}
-            periodSeconds: 1
-            timeoutSeconds: 5
-            failureThreshold: 120
-          readinessProbe:
-            httpGet: {path: /readyz, port: metrics}
-            periodSeconds: 2
-            timeoutSeconds: 5
-            failureThreshold: 3
-          {{- /* Patient, because restarting a busy replica only makes the others busier. */}}
-          livenessProbe:
-            httpGet: {path: /healthz, port: metrics}
-            periodSeconds: 10
-            timeoutSeconds: 5
-            failureThreshold: 6
+          {{- include "portcullis.probes" . | nindent 10 }}
           {{- if or $hasFiles (not $selfManaged) $clientCA.configMap .Values.extraVolumeMounts }}
           volumeMounts:
             {{- if $hasFiles }}

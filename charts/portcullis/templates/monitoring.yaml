@@ -29,7 +29,12 @@ metadata:
 spec:
   {{- /* The Prometheus Operator names the job after the Service. */}}
   {{- $target := printf "job=%q, namespace=%q" $fullname .Release.Namespace }}
-  {{- .Files.Get "files/alerts.yaml" | replace "job=\"portcullis\"" $target | trim | nindent 2 }}
+  {{- $groups := (.Files.Get "files/alerts.yaml" | replace "job=\"portcullis\"" $target | fromYaml).groups }}
+  {{- if (include "portcullis.audit" . | fromJson).enabled }}
+    {{- $groups = append $groups (include "portcullis.auditAlerts" . | fromJson) }}
+  {{- end }}
+  groups:
+    {{- toYaml $groups | nindent 4 }}
 {{- end }}
 {{- if .Values.metrics.dashboard.enabled }}
 ---

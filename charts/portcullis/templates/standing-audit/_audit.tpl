@@ -38,3 +38,31 @@ Namespaces, what is judged by name when it is created, and the workloads that ma
 {{- end -}}
 {{- uniq $read | toJson -}}
 {{- end }}
+
+{{/* Those of the webhook's extraArgs that choose the policies or the cluster, as a JSON list. */}}
+{{- define "portcullis.sharedExtraArgs" -}}
+{{- $flags := list "--policies" "--no-bundled" "--config" "--mode" "--reload-seconds" "--kubeconfig" "--context" "--state" "--kube-version" "--without-secrets" -}}
+{{- $shared := list -}}
+{{- $isShared := false -}}
+{{- range .Values.extraArgs -}}
+  {{- /* Any other word is the value of the flag before it. */ -}}
+  {{- if hasPrefix "--" . }}{{ $isShared = has (splitList "=" . | first) $flags }}{{ end -}}
+  {{- if $isShared }}{{ $shared = append $shared . }}{{ end -}}
+{{- end -}}
+{{- toJson $shared -}}
+{{- end }}
+
+{{/* The group of the audit's alerts, as JSON. */}}
+{{- define "portcullis.auditAlerts" -}}
+{{- $job := printf "job=%q" (include "portcullis.auditName" .) -}}
+{{- $leftOut := printf "namespace!~%q" (include "portcullis.excludedNamespaces" . | fromYamlArray | join "|") -}}
+{{- $text := .Files.Get "files/audit-alerts.yaml" | replace `job="portcullis-audit"` $job | replace `namespace!~"kube-system|portcullis"` $leftOut -}}
+{{- $group := first (fromYaml $text).groups -}}
+{{- range $group.rules -}}
+  {{- /* An operator who scrapes by other means may have left the audit out, and then its silence means nothing. */ -}}
+  {{- if and (eq .alert "PortcullisAuditDown") (not $.Values.metrics.serviceMonitor.enabled) -}}
+    {{- $_ := set . "expr" (printf "%s and on () count_over_time(up{%s}[1d])" .expr $job) -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $group -}}
+{{- end }}

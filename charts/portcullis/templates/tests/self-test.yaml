@@ -88,7 +88,7 @@ spec:
   {{- include "portcullis.podSettings" . | nindent 2 }}
   containers:
     - name: test
-      {{- include "portcullis.containerSettings" . | nindent 6 }}
+      {{- include "portcullis.containerSettings" (dict "root" . "resources" .Values.resources) | nindent 6 }}
       command:
         - node
         - --input-type=module
