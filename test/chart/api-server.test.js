@@ -108,6 +108,28 @@ for (const program of ['helm', 'helm3']) {
   })
 }
 
+t.test('an upgrade adds the audit while no replica answers, also with --reuse-values', { skip }, async (t) => {
+  // The same chart without the audit's values stands for an earlier one.
+  const earlier = folderWith({})
+  cpSync(CHART, earlier, { recursive: true })
+  const defaults = parse(readFileSync(`${CHART}/values.yaml`, 'utf8'))
+  writeFileSync(join(earlier, 'values.yaml'), JSON.stringify({ ...defaults, audit: undefined }))
+  const [role, deployment] = [
+    named('rbac.authorization.k8s.io/v1', 'ClusterRole', `${RELEASE}-audit`),
+    named('apps/v1', 'Deployment', `${RELEASE}-audit`, RELEASE),
+  ]
+  for (const program of ['helm', 'helm3']) {
+    const run = (...args) => helm(program, args, { plane })
+    await run('install', RELEASE, earlier, '--set=failurePolicy=Fail,audit.enabled=false')
+    await eventually('writes are refused', () => isRefused({ ...role, metadata: { name: 'other' } }))
+    t.equal((await plane.get(role)).status, 404)
+    await run('upgrade', RELEASE, CHART, '--reuse-values', '--set=audit.enabled=true')
+    t.match([await read(role), await read(deployment)], [role, deployment])
+    await run('uninstall', RELEASE)
+    t.equal((await plane.get(role)).status, 404)
+  }
+})
+
 t.test("Helm 4 upgrades where AKS's admissions enforcer runs", { skip }, async (t) => {
   // As AKS documents it, with the terms and the field manager that its users report.
   async function enforce() {
@@ -198,7 +220,7 @@ t.test("the guide's GitOps steps install an edit to the bundled policies in a ne
     [['0-controller-user.yaml']],
   )
   const clusterWide = 'mutatingwebhookconfigurations,validatingwebhookconfigurations,clusterroles,clusterrolebindings'
-  await plane.kubectl(['delete', clusterWide, RELEASE])
+  await plane.kubectl(['delete', clusterWide, RELEASE, `${RELEASE}-audit`, '--ignore-not-found'])
 })
 
 t.test('with no replica, and a policy on everything that fails closed', { skip }, async (t) => {
@@ -223,6 +245,8 @@ t.test('with no replica, and a policy on everything that fails closed', { skip }
     'its own namespace': [configMapIn(RELEASE)],
     'a dry-run namespace': [configMapIn('preview-7')],
     'its own ClusterRole': [chart.one('ClusterRole')],
+    "the audit's ClusterRole": [chart.ofAudit('ClusterRole')],
+    "the audit's binding": [chart.ofAudit('ClusterRoleBinding')],
     'a Secret': [named('v1', 'Secret', 'password', 'shop')],
     "a kubelet's Node": [named('v1', 'Node', 'worker'), asKubelet],
   }

@@ -149,12 +149,14 @@ t.test(
       policy('owner', { kinds: ['Namespace'] }, { action: 'deny', when: 'has(object.metadata.annotations)' }),
     )
     const values = { failurePolicy: 'Fail', policies }
-    const ownRole = (await render()).one('ClusterRole')
-    await plane.apply(ownRole)
+    const chart = await render()
+    const [ownRole, auditRole] = [chart.one('ClusterRole'), chart.ofAudit('ClusterRole')]
+    await plane.apply(ownRole, auditRole)
     await expectFates(t, values, {
       'a deletion that it may deny': [remove(KEPT), 'validate closed'],
       'another deletion': [remove(OPEN), 'validate'],
       'uninstalling Portcullis': [remove(ownRole), 'none'],
+      'uninstalling its audit': [remove(auditRole), 'none'],
       'a ConfigMap that it warns of': [annotate(configMap('plain')), 'validate'],
       'another ConfigMap': [label(configMap('plain')), 'none'],
       'a Node that it warns of': [annotate(NODE), 'validate'],

@@ -6,11 +6,13 @@ import { CHART, render } from '../support/helm.js'
 import { folderWith, pod, policy } from '../support/inline-policies.js'
 import { locatePrograms } from '../support/programs.js'
 import { reviewOf } from '../support/reviews.js'
-import { startServer } from '../support/server.js'
+import { startAudit, startServer } from '../support/server.js'
 
 const { paths, skip } = locatePrograms(['helm', 'promtool'])
 const readBeside = (path) => readFileSync(new URL(path, import.meta.url), 'utf8')
-const alerts = parse(readFileSync(`${CHART}/files/alerts.yaml`, 'utf8')).groups.flatMap(({ rules }) => rules)
+const alerts = ['alerts', 'audit-alerts']
+  .flatMap((name) => parse(readFileSync(`${CHART}/files/${name}.yaml`, 'utf8')).groups)
+  .flatMap(({ rules }) => rules)
 const dashboard = JSON.parse(readFileSync(`${CHART}/files/dashboard.json`, 'utf8'))
 const queries = dashboard.panels.flatMap(({ targets }) => targets.map(({ expr }) => expr))
 
@@ -20,12 +22,28 @@ function promtool(t, files, ...args) {
 }
 
 t.test('the rendered alerts fire when they should, and only then', { skip }, async (t) => {
-  const chart = await render({ metrics: { prometheusRule: { enabled: true } } })
+  const chart = await render({ metrics: { prometheusRule: { enabled: true }, serviceMonitor: { enabled: true } } })
   const cases = readBeside('fixtures/alert-cases.yaml')
   const files = { 'rules.yaml': JSON.stringify(chart.one('PrometheusRule').spec), 'cases.yaml': cases }
   promtool(t, files, 'check', 'rules', 'rules.yaml')
   promtool(t, files, 'test', 'rules', 'cases.yaml')
   for (const { alert } of alerts) t.match(cases, `alertname: ${alert}\n`, `${alert} has a case`)
+})
+
+t.test('without the ServiceMonitor, an audit counts as down only once it has been scraped', { skip }, async (t) => {
+  const chart = await render({ metrics: { prometheusRule: { enabled: true } } })
+  const { alert, labels, annotations } = alerts.find(({ alert }) => alert === 'PortcullisAuditDown')
+  const after = (values, expected) => ({
+    interval: '1m',
+    input_series: [{ series: 'up{job="portcullis-audit"}', values }],
+    alert_rule_test: [{ alertname: alert, eval_time: '1h', exp_alerts: expected }],
+  })
+  const tests = [after('_x60', []), after('1x10 stale', [{ exp_labels: labels, exp_annotations: annotations }])]
+  const files = {
+    'rules.yaml': JSON.stringify(chart.one('PrometheusRule').spec),
+    'cases.yaml': JSON.stringify({ rule_files: ['rules.yaml'], tests }),
+  }
+  promtool(t, files, 'test', 'rules', 'cases.yaml')
 })
 
 t.test('the dashboard is carried whole, and its queries are valid', { skip }, async (t) => {
@@ -111,10 +129,17 @@ t.test('the ServiceMonitor finds the metrics port', { skip }, async (t) => {
   t.equal(chart.one('Service').spec.ports.find(({ name }) => name === endpoints[0].port).targetPort, 'metrics')
 })
 
-t.test('alerts and dashboard name only metrics that the server has', async (t) => {
-  const { body } = await (await startServer(t)).get('/metrics')
+t.test('alerts and dashboard name only metrics that the server or the audit has', async (t) => {
+  const daemons = [await startServer(t), await startAudit(t, ['--state', folderWith({ 'pod.yaml': pod() })])]
+  const [ofServer, ofAudit] = await Promise.all(daemons.map(async (daemon) => (await daemon.get('/metrics')).body))
+  const body = ofServer + ofAudit
   const used = [...alerts.map(({ expr }) => expr), ...queries].join().match(/\b(portcullis|process)_\w+/g)
   for (const name of new Set(used)) t.match(body, `# TYPE ${name.replace(/_bucket$/, '')} `, name)
+
+  const listingJobs = (name) =>
+    /portcullis_\w+/.exec(dashboard.templating.list.find((one) => one.name === name).query)[0]
+  const jobsOf = (metrics) => ['job', 'audit_job'].filter((name) => metrics.includes(`\n${listingJobs(name)} `))
+  t.strictSame([ofServer, ofAudit].map(jobsOf), [['job'], ['audit_job']], 'and neither is taken for the other')
 })
 
 t.test('the runbook covers every alert', async (t) => {
