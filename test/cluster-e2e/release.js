@@ -1,7 +1,9 @@
 // The chart as installed on the test node, and what an operator does with it.
+import { spawn } from 'node:child_process'
 import { readSecret } from '#dist/certificates/stored-certificates.js'
 import { eventually } from '../support/eventually.js'
 import { CHART, helm, RELEASE } from '../support/helm.js'
+import { locatePrograms } from '../support/programs.js'
 import { IMAGE_REPOSITORY, IMAGE_TAG } from './images.js'
 
 // Generous, for a machine that is busy with other work.
@@ -63,9 +65,25 @@ export class Release {
     return this.helm(['test', RELEASE, '--logs', TIMEOUT])
   }
 
-  async pods() {
-    const path = `/api/v1/namespaces/${RELEASE}/pods?labelSelector=app.kubernetes.io/component%3Dwebhook`
+  async pods(component = 'webhook') {
+    const path = `/api/v1/namespaces/${RELEASE}/pods?labelSelector=app.kubernetes.io/component%3D${component}`
     return (await this.plane.request('GET', path)).body.items
+  }
+
+  auditEvents() {
+    return this.kubectl('get', 'events', '--all-namespaces', '--field-selector=reason=PolicyViolation')
+  }
+
+  /** The audit's findings as JSON text, reached as the notes say. */
+  async auditReport() {
+    const args = [`--kubeconfig=${this.plane.kubeconfig}`, `--namespace=${RELEASE}`, 'port-forward']
+    const { paths } = locatePrograms(['kubectl'])
+    const forward = spawn(paths.kubectl, [...args, `deployment/${RELEASE}-audit`, '8080'], { stdio: 'ignore' })
+    try {
+      return await eventually('the page answers', async () => (await fetch('http://127.0.0.1:8080/report.json')).text())
+    } finally {
+      forward.kill()
+    }
   }
 
   /** Resolves when every pod has logged that it serves the certificate. */

@@ -28,6 +28,12 @@ export const controllerWithWrongUser = {
   },
 }
 
+export const faultInKubeSystem = {
+  ...controllerWithWrongUser,
+  metadata: { ...metadata, namespace: 'kube-system' },
+  spec: { ...controllerWithWrongUser.spec, replicas: 0 },
+}
+
 export const ingressClass = {
   apiVersion: 'networking.k8s.io/v1',
   kind: 'IngressClass',

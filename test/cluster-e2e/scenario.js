@@ -55,13 +55,13 @@ async function rotation() {
 const restricted = { 'pod-security.kubernetes.io/enforce': 'restricted' }
 await plane.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: RELEASE, labels: restricted } })
 await plane.createNamespace(samples.NAMESPACE)
-await plane.apply(samples.ingressClass)
+await plane.apply(samples.ingressClass, samples.faultInKubeSystem)
 const objectsBefore = await eventually('the namespace has what Kubernetes puts in it', async () => {
   const objects = await release.objects()
   return objects.length === 3 && objects
 })
 
-await step('installs two ready replicas in a namespace that enforces the restricted level', async () => {
+await step('installs two ready replicas and the audit in a namespace that enforces the restricted level', async () => {
   await release.install()
   await eventually('the API server reaches them', isPatched)
   assert.equal((await release.pods()).length, 2)
@@ -69,6 +69,14 @@ await step('installs two ready replicas in a namespace that enforces the restric
 
 await step('passes helm test', async () => {
   assert.match(await release.test(), /PASS host-network-dns: the Pod was patched.*PASS controller-user: .* was denied/s)
+})
+
+await step('audits kube-system, as an Event and on a page that only a forwarded port reaches', async () => {
+  await eventually('the fault has an Event', async () => /controller-user/.test(await release.auditEvents()))
+  assert.match(await release.auditReport(), /kube-system.*controller-user|controller-user.*kube-system/s)
+  const [{ status }] = await release.pods('audit')
+  assert.match(await (await fetch(`http://${status.podIP}:9090/metrics`)).text(), /^portcullis_audit_findings{/m)
+  await assert.rejects(fetch(`http://${status.podIP}:8080/`), ({ cause }) => cause.code === 'ECONNREFUSED')
 })
 
 await step("patches a Pod's dnsPolicy, gives an Ingress its class and denies a controller's user", async () => {
@@ -204,6 +212,14 @@ if (!isShort) {
     await eventually('it answers again', isPatched)
   })
 }
+
+await step('has an audit that followed the upgrades, with the right to read all that it needs', async () => {
+  await release.kubectl('rollout', 'status', `deployment/${RELEASE}-audit`, '--timeout=5m')
+  const [{ status }] = await release.pods('audit')
+  const metrics = await (await fetch(`http://${status.podIP}:9090/metrics`)).text()
+  assert.match(metrics, /kind_synced{kind="ResourceQuota"} 1/)
+  assert.doesNotMatch(metrics, /kind_synced{.*} 0|result="failure"} [1-9]/)
+})
 
 await step('uninstalls, leaving nothing behind', async () => {
   await release.helm(['uninstall', RELEASE])
