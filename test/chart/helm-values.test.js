@@ -175,7 +175,12 @@ t.test('a wildcard has a rule to itself, and no request is in both lists', async
     rule('dry-run', '', 'services', 'CREATE'),
     rule('dry-run', 'apps', 'deployments/scale', '*'),
   ]
-  const { validate, dryRun } = chartNeeds({ policies: [{ rules }], needs: { kinds: [] }, kinds: { all: () => [] } })
+  const { validate, dryRun } = chartNeeds({
+    policies: [{ rules }],
+    retiredRules: [],
+    needs: { kinds: [] },
+    kinds: { all: () => [] },
+  })
   t.strictSame(validate.map(({ resources }) => resources).sort(), [['*'], ['pods', 'services']])
   t.match(dryRun, [{ resources: ['deployments/scale'], operations: ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'] }])
 })
