@@ -140,6 +140,11 @@ export class Publisher implements ViewFollower {
   }
 
   private async round({ objects, unread }: Findings): Promise<void> {
+    if (this.watch.state === 'unknown' && objects.some((source) => this.digestsOf(source).length > 0)) {
+      // Nothing is written without knowing what is there, and that must not pass for having nothing to write.
+      this.options.onWrite(this.publication.kind, 'failure')
+      this.idleUntil = Date.now() + RETRY_MS
+    }
     if (this.watch.state !== 'synced') return
     let writes = 0
     let withheld = 0
