@@ -149,7 +149,8 @@ export class ApiClient {
     const { body, contentType = 'application/json', signal, timeoutMs = DEFAULT_SILENCE_MS } = options
     const json = body === undefined ? undefined : JSON.stringify(body)
     // Node gives the body of a DELETE no length by itself, and the server would read it as the next request.
-    const length = json === undefined ? {} : { 'Content-Length': Buffer.byteLength(json) }
+    const length: Record<string, string> =
+      json === undefined ? {} : { 'Content-Length': String(Buffer.byteLength(json)) }
     const headers = { Accept: 'application/json', 'Content-Type': contentType, 'User-Agent': 'portcullis', ...length }
     // However long a watch may be quiet, it is accepted at once.
     let allowedMs = Math.min(timeoutMs, DEFAULT_SILENCE_MS)

@@ -11,6 +11,7 @@ import { UnreadKinds } from './unread-kinds.js'
 
 export interface AuditOptions extends ReadLimits {
   readonly ownerLabels: readonly string[]
+  readonly unguardedNamespaces: readonly string[]
 }
 
 /** What a scan judges, less the kinds that only a wildcard names: watching those would mean watching everything. */
@@ -38,7 +39,7 @@ export function readerForAudit(
       policies,
       read.filter((kind) => !isWithheld(kind, options)),
     )
-    const audit = new StandingAudit({ policies, kinds, ownerLabels: options.ownerLabels }, unread, followed)
+    const audit = new StandingAudit({ ...options, policies, kinds }, unread, followed)
     onStart(audit)
     return audit
   }

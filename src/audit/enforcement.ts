@@ -1,5 +1,5 @@
 // Is it safe to enforce a policy that is in dry-run?
-import type { Finding } from '../engine/finding.js'
+import type { Encounter, Finding } from '../engine/finding.js'
 import { creationOf } from '../kube/admission-request.js'
 import type { Kind } from '../kube/kinds.js'
 import { mayDeny, type Policy, type PolicySet, type Rule } from '../policy/policy-set.js'
@@ -25,6 +25,8 @@ export interface Coverage {
   readonly unreadKinds: readonly Kind[]
   /** The webhook is not called for these, so nothing in them would be denied or patched. */
   readonly excludedNamespaces: readonly string[]
+  /** Why `objects` may lack some that they should have. */
+  readonly gap?: string | undefined
 }
 
 /** An answer for each policy that is in dry-run, everywhere or in the namespace of one of its findings. */
@@ -50,6 +52,7 @@ function answerFor(policy: Policy, objects: readonly ScannedObject[], coverage: 
   const wouldDeny = having(({ wouldBe }) => wouldBe === 'denied')
   const wouldPatch = having(({ wouldBe, pods }) => wouldBe === 'patched' || pods === 'would-be-patched')
   const gaps = acting.flatMap((rule) => gapsOf(rule, objects, coverage))
+  if (acting.length > 0 && coverage.gap !== undefined) gaps.push(coverage.gap)
   const answer =
     wouldDeny.length > 0 ? 'denies' : gaps.length > 0 ? 'unknown' : wouldPatch.length > 0 ? 'patches' : 'safe'
   return { policy: policy.name, answer, wouldDeny, wouldPatch, gaps }
@@ -59,9 +62,14 @@ function gapsOf(rule: Rule, objects: readonly ScannedObject[], { judgedKinds, un
   const judges = (kind: Kind): boolean => rule.appliesTo({ ...creationOf({}, kind), kind })
   const unread = unreadKinds.filter(judges).map(({ kind }) => kind)
   if (unread.length > 0) return [`Rule ${rule.name} judges ${unread.join(', ')} objects, which were not read.`]
-  if (!judgedKinds.some(judges)) return [`Rule ${rule.name} cannot be tried on stored objects.`]
-  const count = objects.filter(({ skipped, errors }) =>
-    [...skipped, ...errors].some((one) => one.policy === rule.policy && one.rule === rule.name),
-  ).length
-  return count === 0 ? [] : [`Rule ${rule.name} was skipped or failed on ${count} of the objects.`]
+  if (!judgedKinds.some(judges)) return [`Rule ${rule.name} judges no creation of a kind that is read.`]
+  if (rule.judgesRequest())
+    return [`Rule ${rule.name} goes by the user or by the edit, which stored objects do not show.`]
+  const isIt = (one: Encounter): boolean => one.policy === rule.policy && one.rule === rule.name
+  const causes = objects.flatMap(
+    ({ skipped, errors }) => errors.find(isIt)?.message ?? skipped.find(isIt)?.reason ?? [],
+  )
+  return causes.length === 0
+    ? []
+    : [`Rule ${rule.name} has no result for ${causes.length} of the objects: ${causes[0] ?? ''}`]
 }

@@ -1,6 +1,4 @@
 // Whose an object is: the workload that made it, and the labels that name its team.
-import type { Verdict } from '../engine/finding.js'
-import type { ClusterView } from '../kube/cluster-view.js'
 import { kindId, splitApiVersion, type Kind } from '../kube/kinds.js'
 import type { ObjectName } from '../kube/object-name.js'
 import {
@@ -13,10 +11,6 @@ import {
   type JsonObject,
   type KubeObject,
 } from '../kube/object.js'
-import type { PolicySet } from '../policy/policy-set.js'
-import { admitOffline } from './offline-admission.js'
-
-const CONTROLLER_MANAGER = { username: 'system:kube-controller-manager', groups: [] }
 
 export type Labels = Readonly<Record<string, string>>
 
@@ -51,32 +45,4 @@ export function ownerLabels(names: readonly string[], object: KubeObject, ofName
   const own = objectAt(object, 'metadata', 'labels')
   const pairs = names.map((name) => [name, stringAt(own, name) || stringAt(ofNamespace, name)] as const)
   return Object.fromEntries(pairs.filter(([, value]) => value !== ''))
-}
-
-export interface Parentage {
-  readonly isOwned: boolean
-  /** If the owner could not be read, its template was not judged, and what it made must stand in for it. */
-  readonly isOwnerJudged: boolean
-}
-
-/** What admission would say if the object were made again. Undefined for what a workload has left behind. */
-export function judgeAgain(
-  kind: Kind,
-  object: KubeObject,
-  { isOwned, isOwnerJudged }: Parentage,
-  { policies, view, now }: { readonly policies: PolicySet; readonly view: ClusterView; readonly now: number },
-): Verdict | undefined {
-  if (isOwned && isHistory(kind, object)) return undefined
-  const user = isOwnerJudged ? CONTROLLER_MANAGER : undefined
-  return admitOffline(object, policies, view, { now, origin: 'stored', user })
-}
-
-// Earlier revisions and finished runs show faults that may have been mended since.
-function isHistory(kind: Kind, object: KubeObject): boolean {
-  if (kind.kind === 'ReplicaSet') return valueAt(object, ['spec', 'replicas']) === 0
-  if (kind.kind === 'Pod') return ['Succeeded', 'Failed'].includes(stringAt(object, 'status', 'phase'))
-  return listAt(object, 'status', 'conditions').some(
-    (condition) =>
-      ['Complete', 'Failed'].includes(stringAt(condition, 'type')) && stringAt(condition, 'status') === 'True',
-  )
 }

@@ -18,6 +18,9 @@ import type { UnreadKinds } from './unread-kinds.js'
 const WRITES_PER_ROUND = 50
 const ROUND_MS = 1000
 
+// After an outage, the other kinds come back within this. Writing sooner would mark all stale, and then undo that.
+const RECOVERY_MS = 10_000
+
 // A refusal, as by a quota or for want of a right, rarely ends sooner.
 const RETRY_MS = 20_000
 
@@ -74,6 +77,8 @@ export class Publisher implements ViewFollower {
   /** Until then, only a change to the findings or to the stored objects can bring work. */
   private idleUntil = 0
   private wasFull = false
+  private wasUnknown = false
+  private recoversUntil = 0
 
   constructor(
     private readonly publication: Publication,
@@ -90,6 +95,8 @@ export class Publisher implements ViewFollower {
       timing: TIMING,
       share: (object) => object,
       onChange: (state, reason) => {
+        if (this.wasUnknown) this.recoversUntil = Date.now() + RECOVERY_MS
+        this.wasUnknown = state === 'unknown'
         if (state === 'unknown') log.warn({ kind, reason }, 'findings cannot be published as this kind')
         else log.info({ kind }, state === 'absent' ? 'a kind for findings is not installed' : 'findings are published')
       },
@@ -145,7 +152,7 @@ export class Publisher implements ViewFollower {
       this.options.onWrite(this.publication.kind, 'failure')
       this.idleUntil = Date.now() + RETRY_MS
     }
-    if (this.watch.state !== 'synced') return
+    if (this.watch.state !== 'synced' || Date.now() < this.recoversUntil) return
     let writes = 0
     let withheld = 0
     for (const { key, wanted } of this.plan(objects)) {

@@ -14,6 +14,10 @@ export interface Subject extends Reference {
 export interface StoredFinding extends Finding {
   /** It held when it could last be checked, but a kind that it rests on cannot be read now. */
   readonly stale?: true
+  /** It was found in something of this kind that the object makes. `message` names which; this one does not. */
+  readonly seenIn?: { readonly kind: string; readonly message: string }
+  /** The webhook is not called for its namespace. */
+  readonly unguarded?: true
 }
 
 export interface Results {
@@ -56,7 +60,7 @@ export class RollUp {
 
     for (const finding of results.findings.filter((one) => !this.faults.has(faultOf(kind, one)))) {
       this.faults.add(faultOf(kind, finding))
-      this.findings.push(madeName === undefined ? finding : this.seenIn(kind, madeName, finding))
+      this.findings.push(madeName === undefined ? finding : this.movedUp(kind, madeName, finding))
     }
   }
 
@@ -67,16 +71,15 @@ export class RollUp {
     return { ...subject, findings: this.findings.map((finding) => ({ ...finding, ...subject })), skipped, errors }
   }
 
-  private seenIn(kind: Kind, madeName: string, finding: StoredFinding): StoredFinding {
+  private movedUp(kind: Kind, madeName: string, finding: StoredFinding): StoredFinding {
     const inPod = withinPod(kind, finding.path)
     const path = this.templatePath && inPod ? [...this.templatePath, ...inPod] : finding.path
-    return {
-      ...finding,
-      path,
-      field: formatPath(path),
-      message: `${finding.message} (Seen in ${kind.kind} ${madeName}.)`,
-    }
+    return { ...seenIn(finding, kind.kind, `${kind.kind} ${madeName}`), path, field: formatPath(path) }
   }
+}
+
+export function seenIn(finding: StoredFinding, kind: string, title: string): StoredFinding {
+  return { ...finding, message: `${finding.message} (Seen in ${title}.)`, seenIn: { kind, message: finding.message } }
 }
 
 // Without list indices, since an injected container shifts those of the template.

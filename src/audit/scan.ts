@@ -20,6 +20,7 @@ export interface ScanOptions extends ReadLimits {
   /** None means the whole cluster. Neighbours in other namespaces are read either way. */
   readonly namespaces: readonly string[]
   readonly now: number
+  readonly unguardedNamespaces?: readonly string[]
   /** The labels that tell whose an object is. */
   readonly ownerLabels?: readonly string[] | undefined
   readonly onIndexFailure: (failure: IndexFailure) => void
@@ -52,7 +53,7 @@ export async function scanCluster(client: ApiClient, loaded: PolicySet, options:
     if (refusal && !unread.some(({ what }) => what === refusal.what)) unread.push(refusal)
   }
   const labelsOf = labeller(options, namespaceObjects)
-  const scanner = new Scanner({ policies, view: listed.store, now: options.now, labelsOf })
+  const scanner = new Scanner({ unguardedNamespaces: [], ...options, policies, view: listed.store, labelsOf })
   const wasRead = new Map<string | undefined, boolean>()
   for (const kind of kindsInScope(policies, options)) {
     // The server has had its retries, and may have asked to be left alone for longer.
@@ -89,7 +90,13 @@ export function scanState(state: readonly KubeObject[], loaded: PolicySet, optio
   const empty = namespaces.find((namespace) => !objects.some((object) => namespaceOf(object) === namespace))
   if (empty !== undefined) throw new InputError(`the state has nothing in namespace ${empty}`)
 
-  const scanner = new Scanner({ policies, view, now: options.now, labelsOf: labeller(options, objects) })
+  const scanner = new Scanner({
+    unguardedNamespaces: [],
+    ...options,
+    policies,
+    view,
+    labelsOf: labeller(options, objects),
+  })
   // Reversed, because the scanner takes the first copy of an object and the view the last.
   const inScope = objects
     .filter((object) => namespaces.length === 0 || namespaces.includes(namespaceOf(object)))

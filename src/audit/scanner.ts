@@ -1,16 +1,12 @@
-import type { ClusterView } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
 import { podPath } from '../kube/pod-spec.js'
-import type { PolicySet } from '../policy/policy-set.js'
-import { judgeAgain, ownerOf, referenceKey, referenceTo, type Labels } from './ownership.js'
+import { judgeAgain, type Circumstances } from './judge-again.js'
+import { ownerOf, referenceKey, referenceTo, type Labels } from './ownership.js'
 import { compareSubjects, RollUp, type ScannedObject } from './roll-up.js'
 import { isJudged } from './scan-kinds.js'
 
-export interface ScanSetting {
-  readonly policies: PolicySet
-  readonly view: ClusterView
-  readonly now: number
+export interface ScanSetting extends Circumstances {
   readonly labelsOf: (object: KubeObject) => Labels
 }
 

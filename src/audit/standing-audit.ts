@@ -9,8 +9,9 @@ import { objectLookUp } from '../kube/look-ups.js'
 import { objectAt, type JsonObject, type KubeObject } from '../kube/object.js'
 import { podPath } from '../kube/pod-spec.js'
 import type { PolicySet } from '../policy/policy-set.js'
+import { judgeAgain } from './judge-again.js'
 import { Ledger } from './ledger.js'
-import { judgeAgain, ownerLabels, ownerOf, referenceKey, referenceTo, type Reference } from './ownership.js'
+import { ownerLabels, ownerOf, referenceKey, referenceTo, type Reference } from './ownership.js'
 import { RollUp, type Results, type ScannedObject, type StoredFinding, type Subject } from './roll-up.js'
 import type { UnreadKinds } from './unread-kinds.js'
 
@@ -27,6 +28,7 @@ export interface AuditSettings {
   /** Owners before what they make. */
   readonly kinds: readonly Kind[]
   readonly ownerLabels: readonly string[]
+  readonly unguardedNamespaces: readonly string[]
 }
 
 /** What was found in one object. Most have nothing, and so no record. */
@@ -59,6 +61,11 @@ export class StandingAudit extends Ledger {
   ) {
     super(followed, TURN_MS)
     this.nextExpiry = this.expiryAfter(Date.now())
+  }
+
+  /** Whether the labels that objects take from their namespaces may be missing. */
+  get lacksNamespaces(): boolean {
+    return this.unread.has(NAMESPACE)
   }
 
   /** How many objects are judged, not counting what a workload made. */
@@ -131,14 +138,13 @@ export class StandingAudit extends Ledger {
 
   protected judge(identity: Identity, object: KubeObject, view: ClusterView): void {
     const { kind } = identity
-    const { policies } = this.settings
     const owner = ownerOf(kind, object)
     const parentage = { isOwned: owner !== undefined, isOwnerJudged: this.workload(owner, view) !== undefined }
     const {
       findings = [],
       skipped = [],
       errors = [],
-    } = judgeAgain(kind, object, parentage, { policies, view, now: Date.now() }) ?? {}
+    } = judgeAgain(kind, object, parentage, { ...this.settings, view, now: Date.now() }) ?? {}
     const key = identityKey(identity)
     const unconfirmed = this.unconfirmed(this.records.get(key), findings)
     const results = { findings: [...findings, ...unconfirmed], skipped, errors }
@@ -186,7 +192,7 @@ export class StandingAudit extends Ledger {
   }
 
   private forgetMissingNamespaces(): void {
-    for (const name of this.unread.has(NAMESPACE) ? [] : this.missingNamespaces) {
+    for (const name of this.lacksNamespaces ? [] : this.missingNamespaces) {
       this.missingNamespaces.delete(name)
       this.namespaceLabels.delete(name)
       this.announce({ kind: NAMESPACE, namespace: '', name })

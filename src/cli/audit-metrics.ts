@@ -1,6 +1,6 @@
 import type { ScannedObject } from '../audit/roll-up.js'
 import type { Kind } from '../kube/kinds.js'
-import { outcomeLabel } from '../report/wording.js'
+import { storedOutcome } from '../report/wording.js'
 import { ProcessMetrics } from '../webhook/process-metrics.js'
 
 /** A series exists only while it has a finding, so their number is bounded by the faults and not by the cluster. */
@@ -22,7 +22,7 @@ export class AuditMetrics extends ProcessMetrics {
     for (const gauge of [this.findings, this.stale, this.ruleErrors]) gauge.reset()
     for (const { namespace, findings, errors } of objects) {
       for (const finding of findings) {
-        this.findings.inc({ namespace, policy: finding.policy, rule: finding.rule, outcome: outcomeLabel(finding) })
+        this.findings.inc({ namespace, policy: finding.policy, rule: finding.rule, outcome: storedOutcome(finding) })
         if (finding.stale) this.stale.inc()
       }
       for (const { policy, rule } of errors) this.ruleErrors.inc({ policy, rule })

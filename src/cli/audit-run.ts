@@ -42,7 +42,11 @@ async function runUntilSignal(
 ): Promise<void> {
   const { log, metrics } = telemetry
   const signal = nextSignal()
-  const auditOptions = { ...options, ownerLabels: options.ownerLabel ?? [] }
+  const auditOptions = {
+    ...options,
+    ownerLabels: options.ownerLabel ?? [],
+    unguardedNamespaces: options.unguardedNamespace ?? [],
+  }
   let newest: StandingAudit | undefined
   /** After a reload, the last one stays on show until the next has judged everything. */
   let shown: StandingAudit | undefined
@@ -53,7 +57,7 @@ async function runUntilSignal(
     for (const publisher of publishers) publisher.publish({ objects, unread: current.unread })
   }
 
-  const { cluster } = await keepPoliciesInForce(options, telemetry, {
+  const { cluster, hasFailedReload } = await keepPoliciesInForce(options, telemetry, {
     readerFor: (policies) => readerForAudit(policies, auditOptions, (started) => (newest = started)),
     over: () => newest as StandingAudit,
     backlogOf: ({ backlogSize }) => backlogSize,
@@ -74,7 +78,7 @@ async function runUntilSignal(
       throw new InputError('there is no cluster to audit; give --kubeconfig or --state, or run it in a pod')
     }
     const target = client?.context ?? client?.server ?? options.state?.join(', ') ?? ''
-    addPage(page, () => shown, { ...options, target, productVersion: version })
+    addPage(page, () => shown, { ...options, target, productVersion: version, hasFailedReload })
     const { address: host, port: metricsPort } = await listen(
       probes,
       hostsFor(options.host),

@@ -28,6 +28,8 @@ export interface Work<InForce> {
 interface KeptPolicies<InForce> {
   readonly inForce: () => InForce
   readonly cluster: ClusterSource
+  /** The files hold an edit that is not in force. */
+  readonly hasFailedReload: () => boolean
   /** Resolves when the cluster has been read, and its objects judged. */
   readonly prepared: Promise<void>
 }
@@ -49,9 +51,10 @@ export async function keepPoliciesInForce<InForce>(
   metrics.describeCluster(cluster, () => work.backlogOf(inForce))
   metrics.markCurrent('policies')
 
+  let lastResult = 'success'
   repeat(options.reloadSeconds * 1000, async () => {
     if (!changes.hasSettledChange()) return
-    await attemptReload('policies', telemetry, async () => {
+    const result = await attemptReload('policies', telemetry, async () => {
       const policies = changes.readUnchanged(() => {
         refuseEmptiedFiles(sources, emptyAtStart)
         return loadPolicySet(sources)
@@ -60,8 +63,14 @@ export async function keepPoliciesInForce<InForce>(
       void work.start(inForce)
       announce(policies, telemetry)
     })
+    lastResult = result ?? lastResult
   })
-  return { inForce: () => inForce, cluster, prepared: cluster.synced.then(() => work.start(inForce)) }
+  return {
+    inForce: () => inForce,
+    cluster,
+    hasFailedReload: () => lastResult === 'failure',
+    prepared: cluster.synced.then(() => work.start(inForce)),
+  }
 }
 
 /** A writer that was stopped leaves an empty file, which would load and silently drop a policy or end dry-run. */

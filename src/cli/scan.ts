@@ -63,6 +63,7 @@ async function run(options: Options): Promise<void> {
     withoutSecrets: options.withoutSecrets,
     now: Date.now(),
     ownerLabels: options.ownerLabel,
+    unguardedNamespaces: options.unguardedNamespace ?? [],
     onIndexFailure: (failure) => indexFailures.push(failure),
     onProgress: progress.advance,
   }).finally(() => progress.finish())

@@ -94,6 +94,8 @@ export interface Rule extends RuleName {
   readonly isQuietAtChanges?: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
   readonly clusterKinds: () => readonly Kind[]
+  /** Whether it judges who makes a request or what an edit changes, which a stored object does not tell. */
+  readonly judgesRequest: () => boolean
   /** The requests that a webhook must be sent for it. */
   readonly resourceRules: () => readonly ResourceRule[]
   /** Its `field` is certain to lie in the pod spec, so as a `mutate` rule it can patch nothing but a Pod. */

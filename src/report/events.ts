@@ -7,7 +7,7 @@ import { groupBy } from '../manifests/group-by.js'
 import { parseRuleName } from '../policy/policy-set.js'
 import { oneLine } from './printable.js'
 import { labelsOfInstance, objectReference, publishedName } from './published.js'
-import { counted, explanation, ruleLabel, STALE_REMARK } from './wording.js'
+import { counted, explanation, lastingMessage, ruleLabel, sentence, STALE_REMARK } from './wording.js'
 
 const EVENT = defineKind({ group: '', version: 'v1', kind: 'Event', plural: 'events', namespaced: true, custom: false })
 
@@ -51,7 +51,9 @@ function eventOf(
   const rule = ruleLabel(first)
   const place = first.field + (more.length === 0 ? '' : ` and ${counted(more.length, 'more place')}`)
   // Without the symptom, which the reader is looking at already, so that the fix fits.
-  const text = explanation({ ...first, symptom: '' }).join(' ')
+  const text = explanation({ ...first, message: lastingMessage(first), symptom: '' })
+    .map(sentence)
+    .join(' ')
   const message = oneLine(`[${rule}] ${place === '' ? '' : `${place}: `}${text}`, MAX_MESSAGE_LENGTH)
   return {
     apiVersion: 'v1',

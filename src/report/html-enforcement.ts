@@ -8,6 +8,7 @@ import {
   safePoliciesSentence,
 } from './enforcement-wording.js'
 import { markup, type Markup } from './markup.js'
+import type { Report } from './report.js'
 
 /** The outcome whose colour each answer borrows. */
 const ACCENTS = { denies: 'denied', unknown: 'warned', patches: 'patched', safe: 'patched' }
@@ -15,12 +16,12 @@ const ACCENTS = { denies: 'denied', unknown: 'warned', patches: 'patched', safe:
 // A longer list starts folded, so that the findings stay in sight.
 const MAX_UNFOLDED = 5
 
-export function enforcementSection(answers: readonly Enforcement[] = []): Markup | undefined {
+export function enforcementSection({ enforcement: answers = [], filter }: Report): Markup | undefined {
   if (answers.length === 0) return undefined
   const safe = answers.filter(({ answer }) => answer === 'safe').map(({ policy }) => policy)
   const rest = markup`<details><summary>${safePoliciesSentence(safe.length, safe.length === answers.length)}</summary><p>${safe.join(', ')}</p></details>`
   const rows = answers.filter(({ answer }) => answer !== 'safe').map(row)
-  return markup`<section class="enforcement"><h2>${ENFORCEMENT_QUESTION}</h2>
+  return markup`<section class="enforcement"><h2>${ENFORCEMENT_QUESTION}${filter ? ` For ${filter} only` : ''}</h2>
 <p><small>What each policy in dry-run would do if the stored objects were made again.</small></p>
 ${rows}${safe.length === 0 ? undefined : rest}</section>`
 }

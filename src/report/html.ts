@@ -44,7 +44,7 @@ export function renderHtml(report: Report, { version }: { readonly version: stri
 <main>
 ${tiles(report)}
 ${gaps(report)}
-${enforcementSection(report.enforcement)}
+${enforcementSection(report)}
 ${findings.length === 0 ? markup`<p class="empty">No findings.</p>` : findingList(findings, report.ownerLabels ?? [])}
 </main>
 <footer>Portcullis ${version}</footer>

@@ -6,7 +6,7 @@ import { apiVersionOf, conventionalPlural, defineKind, type Kind } from '../kube
 import { listAt, objectAt, stringAt, type Json, type JsonObject, type KubeObject } from '../kube/object.js'
 import { clip } from './printable.js'
 import { labelsOfInstance, objectReference, publishedName } from './published.js'
-import { counted, outcomeLabel, outcomeRemark } from './wording.js'
+import { counted, lastingMessage, outcomeRemark, storedOutcome } from './wording.js'
 
 // With texts of the longest, a report stays under etcd's 1.5 MB.
 const MAX_RESULTS = 100
@@ -92,7 +92,7 @@ function resultOf(finding: StoredFinding, { labels }: ScannedObject): JsonObject
   const { policy, rule, field, symptom, fix, stale } = finding
   const isDenial = (finding.wouldBe ?? finding.outcome) === 'denied'
   const remark = outcomeRemark(finding) ?? ''
-  const texts = { ...labels, outcome: outcomeLabel(finding), field, symptom, fix, remark, stale: stale ? 'true' : '' }
+  const texts = { ...labels, outcome: storedOutcome(finding), field, symptom, fix, remark, stale: stale ? 'true' : '' }
   const properties = Object.entries(texts).filter(([, text]) => text !== '')
   return {
     source: SOURCE,
@@ -100,7 +100,7 @@ function resultOf(finding: StoredFinding, { labels }: ScannedObject): JsonObject
     rule,
     result: isDenial ? 'fail' : 'warn',
     severity: isDenial ? 'high' : 'medium',
-    message: clip(finding.message, MAX_TEXT_LENGTH),
+    message: clip(lastingMessage(finding), MAX_TEXT_LENGTH),
     properties: Object.fromEntries(properties.map(([key, text]) => [key, clip(text, MAX_TEXT_LENGTH)])),
   }
 }

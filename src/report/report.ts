@@ -34,6 +34,8 @@ export interface Report {
   readonly target: string
   readonly policies: readonly { readonly name: string; readonly summary: string }[]
   readonly objects: readonly JudgedObject[]
+  /** What the findings were narrowed to, as `team=payments`. */
+  readonly filter?: string
   /** Given where `objects` leaves out those with nothing to say. */
   readonly objectCount?: number
   /** The names of the labels that tell whose an object is. */

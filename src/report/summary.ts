@@ -49,7 +49,8 @@ export function totalsSentence(report: Report): string {
   )
   if (summary.errors > 0) counts.push(counted(summary.errors, 'error'))
   if (summary.ignored > 0) counts.push(counted(summary.ignored, 'ignored error'))
-  return `${VERBS[report.command]} ${counted(summary.objects, 'object')}: ${counts.join(', ') || 'no findings'}.`
+  const filter = report.filter ? `. Of those with ${report.filter}` : ''
+  return `${VERBS[report.command]} ${counted(summary.objects, 'object')}${filter}: ${counts.join(', ') || 'no findings'}.`
 }
 
 function dryRunRemark({ wouldDeny, wouldPatch }: Summary): string {

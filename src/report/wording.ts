@@ -1,7 +1,8 @@
 // The sentences that all formats share. They hold users' text as it is: each format escapes it in its own way.
+import type { StoredFinding } from '../audit/roll-up.js'
 import type { Finding, Outcome } from '../engine/finding.js'
 import { objectLabel } from '../kube/object-name.js'
-import type { Problem } from './report.js'
+import type { PlacedFinding, Problem } from './report.js'
 
 export function counted(count: number, noun: string): string {
   // Not toLocaleString: loading the locale data takes half as long as starting Node.
@@ -20,6 +21,30 @@ export function outcomeLabel({ outcome, wouldBe }: Finding): OutcomeLabel {
   return wouldBe === undefined ? outcome : wouldBe === 'denied' ? 'would_deny' : 'would_patch'
 }
 
+export const STORED_OUTCOMES: readonly OutcomeLabel[] = [
+  'denied',
+  'patched',
+  'warned',
+  'noted',
+  'would_deny',
+  'would_patch',
+]
+
+/** Admission counts a patch when the Pod comes. Of a stored workload, the template stands for its Pods. */
+export function storedOutcome(finding: Finding): OutcomeLabel {
+  return finding.pods === 'would-be-patched' ? 'would_patch' : outcomeLabel(finding)
+}
+
+/** Without the name of the one Pod that showed the fault, so that it stays the same as Pods come and go. */
+export function lastingMessage({ message, seenIn }: StoredFinding): string {
+  return seenIn === undefined ? message : `${sentence(seenIn.message)} (Seen in its ${seenIn.kind}s.)`
+}
+
+/** Symptoms are written as fragments, and get their full stop here. */
+export function sentence(text: string): string {
+  return text === '' || /[.!?]\)?$/.test(text) ? text : `${text}.`
+}
+
 export const STALE_REMARK = 'Stale: a kind that this rests on cannot be read.'
 
 /** The finding's message and what goes with it, a sentence or two to a line. */
@@ -32,12 +57,18 @@ export function explanation(finding: Finding): string[] {
 }
 
 /** What admission does with the finding, where its outcome does not say it all. */
-export function outcomeRemark(finding: Finding): string | undefined {
-  const { outcome, wouldBe } = finding
+export function outcomeRemark(finding: PlacedFinding): string | undefined {
+  const { outcome, wouldBe, action, seenIn } = finding
+  if (finding.unguarded && (action === 'deny' || action === 'mutate')) {
+    return 'The webhook is not called for this namespace, so nothing in it is denied or patched.'
+  }
+  const subject = seenIn === undefined ? 'the object' : `its ${seenIn.kind}s`
   const remarks = [additionRemark(finding), softeningRemark(finding)]
-  if (wouldBe === 'denied') remarks.push('Dry-run: when enforced, the object would be denied.')
-  if (wouldBe === 'patched') remarks.push(`Dry-run: when enforced, the object would be patched ${changeOf(finding)}.`)
-  if (outcome === 'patched') remarks.push(`When the object is created, it is patched ${changeOf(finding)}.`)
+  if (wouldBe === 'denied') remarks.push(`Dry-run: when enforced, ${subject} would be denied.`)
+  if (wouldBe === 'patched') remarks.push(`Dry-run: when enforced, ${subject} would be patched ${changeOf(finding)}.`)
+  if (outcome === 'denied' && finding.uid !== undefined) remarks.push(`If made again, ${subject} would be denied.`)
+  const creation = seenIn === undefined ? 'When the object is created, it is' : `When ${subject} are created, they are`
+  if (outcome === 'patched') remarks.push(`${creation} patched ${changeOf(finding)}.`)
   return remarks.filter(Boolean).join(' ') || undefined
 }
 

@@ -1,15 +1,7 @@
 import type { Finding } from '../engine/finding.js'
 import { oneLine } from '../report/printable.js'
-import { additionRemark } from '../report/wording.js'
-import {
-  MAX_FIX_LENGTH,
-  MAX_NAME_LENGTH,
-  MAX_TEXT_LENGTH,
-  sentence,
-  subjectOf,
-  tallyPolicies,
-  varietyFirst,
-} from './wording.js'
+import { additionRemark, sentence } from '../report/wording.js'
+import { MAX_FIX_LENGTH, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, tallyPolicies, varietyFirst } from './wording.js'
 
 // About two screens. Controllers copy the message into events and status conditions, which have to be stored.
 const MAX_SHOWN = 12

@@ -15,18 +15,20 @@ export async function attemptReload(
   source: ReloadSource,
   { log, metrics }: Telemetry<ProcessMetrics>,
   reload: () => Promise<void> | void,
-): Promise<void> {
+): Promise<'success' | 'failure' | undefined> {
   try {
     await reload()
     metrics.countReload(source, 'success')
+    return 'success'
   } catch (thrown) {
-    if (thrown instanceof ChangedWhileRead) return
+    if (thrown instanceof ChangedWhileRead) return undefined
     metrics.countReload(source, 'failure')
     const errors = inputErrorsOf(thrown)?.map(({ message }) => message) ?? [String(thrown)]
     log.error(
       { source, errors: errors.slice(0, MAX_LOGGED_ERRORS) },
       'reload failed; the last good version stays in force',
     )
+    return 'failure'
   }
 }
 

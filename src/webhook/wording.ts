@@ -17,11 +17,6 @@ export function labelOf(finding: Finding): OutcomeLabel | undefined {
   return finding.outcome === 'noted' ? undefined : outcomeLabel(finding)
 }
 
-/** Symptoms are written as fragments, and get their full stop here. */
-export function sentence(text: string): string {
-  return text === '' || /[.!?]$/.test(text) ? text : `${text}.`
-}
-
 /** `Deployment shop/web`. One `kubectl apply` prints the answers for many objects, so each names its own. */
 export function subjectOf({ kind, namespace, name }: Pick<Encounter, 'kind' | 'namespace' | 'name'>): string {
   return oneLine(objectLabel({ kind, namespace: kind === 'Namespace' ? '' : namespace, name }), MAX_NAME_LENGTH)

@@ -7,6 +7,8 @@ import { compareSubjects } from '#dist/audit/roll-up.js'
 import { scanState } from '#dist/audit/scan.js'
 import { ClusterStore } from '#dist/cluster/store.js'
 import { withDefaults } from '#dist/kube/defaults.js'
+import { eventPublication } from '#dist/report/events.js'
+import { REPORT_KINDS, reportPublication } from '#dist/report/policy-reports.js'
 import { arbitraryCluster, identityOf, NAMESPACES } from '../support/arbitrary-cluster.js'
 import { HOST_NETWORK, ingress, pod, service, workload } from '../support/cluster-objects.js'
 import { load, policy } from '../support/inline-policies.js'
@@ -16,7 +18,7 @@ const ownerLabels = ['team']
 
 function auditing(policies, state) {
   let audit
-  const { needs } = readerForAudit(policies, { ownerLabels }, (started) => (audit = started))
+  const { needs } = readerForAudit(policies, { ownerLabels, unguardedNamespaces: [] }, (started) => (audit = started))
   const store = new ClusterStore(needs)
   const tableOf = (object) => store.table(policies.kinds.of(object))
   const put = (object) => tableOf(object).put(withDefaults(object, policies.kinds.of(object), 'default'))
@@ -131,6 +133,19 @@ t.test('a Secret is judged without its data, and a large object without being ke
   t.match(audit.results(), [{ findings: [{ message: '20000 web' }] }, { uid: 'one', findings: [{ message: '0 web' }] }])
   audit.remove(large)
   t.equal(audit.results().length, 1)
+})
+
+t.test('what is published stays the same as Pods come and go', async (t) => {
+  const policies = load(policy('pods', { kinds: ['Pod'] }, { action: 'deny' }))
+  const podOf = (name) => ownedBy('DaemonSet', 'agent', pod('shop', name, HOST_NETWORK))
+  const audit = auditing(policies, [workload('shop', 'agent', HOST_NETWORK, { kind: 'DaemonSet' }), podOf('agent-a')])
+  const publications = [eventPublication('test'), reportPublication(REPORT_KINDS.policyreport[0], 'test')]
+  const published = () => publications.flatMap((one) => one.objectsFor(audit.results()[0]))
+  const before = published()
+  t.match(before[0].message, '(Seen in its Pods.) If made again, its Pods would be denied.')
+  audit.put(podOf('agent-b'))
+  audit.remove(podOf('agent-a'))
+  t.same(published(), before)
 })
 
 t.test('an exemption that expires brings its findings back', async (t) => {

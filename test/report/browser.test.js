@@ -47,6 +47,14 @@ t.test('the page filters by namespace, policy, outcome and text', { skip }, asyn
   t.strictSame(events, [], 'no error, and no request')
 })
 
+t.test('and by the labels of owners', { skip }, async (t) => {
+  const owned = (finding) => ({ ...finding, labels: finding.outcome === 'warned' ? { team: 'sales' } : {} })
+  const objects = REPORT.objects.map((object) => ({ ...object, findings: object.findings.map(owned) }))
+  const { page } = await open(t, { ...REPORT, objects, ownerLabels: ['team'] })
+  await page.getByLabel('team').selectOption('sales')
+  t.strictSame(await page.locator('article:visible .badge').allTextContents(), ['warned'])
+})
+
 t.test("objects' text stays text", { skip }, async (t) => {
   const { page } = await open(t, REPORT)
   t.strictSame([await page.locator('img').count(), await page.locator('script').count()], [0, 1])

@@ -182,6 +182,7 @@ function compileRule(
     sparesControllerMade: controllerMade === 'spare',
     mirroredBy: spec.mirroredBy?.map(parseRuleName),
     replaces: spec.replaces?.map(parseRuleName),
+    judgesRequest: () => allUses().userInfo || (existing === 'judge' && allUses().roots.has('oldObject')),
     clusterKinds: () => allUses().clusterKinds(),
     resourceRules: () => [
       ...kinds.map((kind) => resourceRuleFor(kind, operations)),

@@ -137,6 +137,7 @@ export class Compiler {
     const own = new Uses()
     own.sites.push(code.site)
     own.ephemeralContainers = code.text.includes(EPHEMERAL_FIELD)
+    own.userInfo = code.text.includes('userInfo')
     const evaluate = code.locatingErrors(() => this.expression(code.expression, scope, own, code.site))
     uses.include(own)
     return own.ownTables.size === 0 ? evaluate : blamingTables(evaluate, [...own.ownTables])

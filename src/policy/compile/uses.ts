@@ -15,6 +15,8 @@ export class Uses {
   ownTables: ReadonlySet<Constant> = NOTHING
   /** Whether its text, or a table or param that it reads, names a Pod's list of ephemeral containers. */
   ephemeralContainers = false
+  /** Whether its text names the user of the request. */
+  userInfo = false
   /** Where it, and the tables and indexes that it names itself, are written. */
   readonly sites: Site[] = []
   readonly parts: Uses[] = []
@@ -29,6 +31,7 @@ export class Uses {
     this.indexes = union(this.indexes, other.indexes)
     this.ownTables = union(this.ownTables, other.ownTables)
     this.ephemeralContainers ||= other.ephemeralContainers
+    this.userInfo ||= other.userInfo
   }
 
   clusterKinds(): Kind[] {

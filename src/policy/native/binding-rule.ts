@@ -73,6 +73,7 @@ export function bindingRule(policy: NativePolicy, binding: Binding): Rule {
     onError: policy.spec.failurePolicy === 'Ignore' ? 'ignore' : validationActions.includes('Deny') ? 'deny' : 'warn',
     sparesExisting: false,
     sparesControllerMade: false,
+    judgesRequest: () => /userInfo|oldObject/.test(JSON.stringify(policy.spec)),
     clusterKinds: () => [...(paramKind ? [paramKind.kind] : []), ...(needsNamespaces ? [NAMESPACE] : [])],
     resourceRules: () =>
       matchConstraints.resourceRules.map(({ apiGroups, apiVersions, resources, operations }) => ({
