@@ -205,10 +205,11 @@ t.test('test runs the example', { timeout }, async (t) => {
 
 t.test('helm-values asks for the requests and the parameters', { timeout }, async (t) => {
   const { stdout } = await runPortcullis(['helm-values', ...folderWith(t, sizeLimit).args])
-  t.match(parse(stdout).policies.needs, {
-    validate: [{ resources: ['configmaps'], operations: ['CREATE', 'DELETE'] }],
-    read: [{ apiGroups: ['example.com'], resources: ['limits'] }],
-  })
+  const { lenient, claims, read } = parse(stdout).policies.needs
+  const rules = [{ resources: ['configmaps'], operations: ['CREATE', 'DELETE'] }]
+  t.match(lenient, rules)
+  t.match(claims, [{ action: 'deny', rules }], 'which fail closed, since the policy may deny them')
+  t.same(read.at(-1), { apiGroups: ['example.com'], resources: ['limits'] })
 })
 
 t.test('scan and serve read parameters from a live cluster', { skip, timeout }, async (t) => {
