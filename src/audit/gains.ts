@@ -38,10 +38,16 @@ export function blame(cause: Cause, gains: readonly Finding[], policies: PolicyS
     told.some((other) => other === rule || isMirrorOf(other, rule) || isMirrorOf(rule, other)) ||
     [rule, ...(rule.replaces ?? [])].some((one) => exemptions.some((exemption) => exemption.covers(one, cause.request)))
   const { path, identity } = cause.change
-  const place = { ...identity, kind: identity.kind.kind, path, field: formatPath(path) }
+  const place = {
+    kind: identity.kind.kind,
+    namespace: identity.namespace,
+    name: identity.name,
+    path,
+    field: formatPath(path),
+  }
   return gains
     .filter((gain) => !ruleOf(gain).some(isSilenced))
-    .map((gain) => ({ ...place, ...retold(gain, cause.request.operation === 'DELETE') }))
+    .map((gain) => Object.assign(retold(gain, cause.request.operation === 'DELETE'), place))
 }
 
 /** A retired rule still runs where an author has a copy of it. */

@@ -7,7 +7,7 @@ import { ExitCode } from './exit-code.js'
 
 // Left alone, V8 lets the heap grow to four times what is alive before it collects, and a changing cluster fills that
 // with garbage. This takes over 60 MB off the resident size with 25,000 objects.
-const HEAP_GROWING_PERCENT = 15
+const HEAP_GROWING_PERCENT = 8
 
 export async function runDaemon<Counted extends ProcessMetrics>(
   { logLevel, version }: { readonly logLevel: string; readonly version: string },

@@ -32,10 +32,10 @@ export interface KindTableOptions {
   readonly follower: ViewFollower | undefined
 }
 
-interface Filed {
+/** An entry, with where it is filed. There are several for each object, so most do without a list of keys. */
+interface Filed extends IndexEntry {
   readonly index: IndexTable
-  readonly keys: readonly string[]
-  readonly entry: IndexEntry
+  readonly keys: string | readonly string[]
 }
 
 interface Row {
@@ -124,7 +124,7 @@ export class KindTable {
     const previous = rows.byName.get(name)
     if (previous === undefined) this.rowCount++
     else unfile(previous)
-    for (const { index, keys, entry } of filings) for (const key of keys) index.add(key, entry)
+    for (const filed of filings) for (const key of keysOf(filed)) filed.index.add(key, filed)
     // slice() drops the spare capacity of a grown array, which would cost more than the entries themselves.
     const row = { object: this.options.whole ? object : undefined, filings: filings.slice(), pass: this.pass }
     rows.byName.set(name, row)
@@ -201,8 +201,10 @@ export class KindTable {
   private filingFor(index: IndexTable, object: KubeObject, namespace: string, name: string): Filed | undefined {
     try {
       const found = index.definition.entryFor(this.kind, object)
-      if (found === undefined || found.keys.length === 0) return undefined
-      return { index, keys: [...new Set(found.keys)], entry: { kind: this.kind, namespace, name, value: found.value } }
+      if (found?.keys[0] === undefined) return undefined
+      const distinct = new Set(found.keys)
+      const keys = distinct.size === 1 ? found.keys[0] : [...distinct]
+      return { kind: this.kind, namespace, name, value: found.value, index, keys }
     } catch (thrown) {
       this.options.onIndexFailure(failureOf(index.definition.name, { kind: this.kind, namespace, name }, thrown))
       return undefined
@@ -212,9 +214,13 @@ export class KindTable {
 
 function filingIn(row: Row | undefined, index: IndexTable): Filing | undefined {
   const filed = row?.filings.find((one) => one.index === index)
-  return filed && { keys: filed.keys, value: filed.entry.value }
+  return filed && { keys: keysOf(filed), value: filed.value }
+}
+
+function keysOf({ keys }: Filed): readonly string[] {
+  return typeof keys === 'string' ? [keys] : keys
 }
 
 function unfile(row: Row): void {
-  for (const { index, keys, entry } of row.filings) for (const key of keys) index.remove(key, entry)
+  for (const filed of row.filings) for (const key of keysOf(filed)) filed.index.remove(key, filed)
 }

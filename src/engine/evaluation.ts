@@ -140,14 +140,10 @@ export class Evaluation {
   addFinding(rule: Rule, hit: Hit, fate: Fate): void {
     const { action = rule.action, ...details } = hit
     const consequence = rule.consequence || (this.request.operation === 'DELETE' ? 'may not be deleted' : '')
-    this.findings.push({
-      ...this.encounter(rule),
-      action,
-      ...fate,
-      field: formatPath(hit.path),
-      ...details,
-      consequence,
-    })
+    // An object that starts with a spread and then grows gets a hidden class of its own, which only a full GC frees.
+    this.findings.push(
+      Object.assign(this.encounter(rule), { action, ...fate, field: formatPath(hit.path), ...details, consequence }),
+    )
   }
 
   addError(rule: Rule, message: string): void {

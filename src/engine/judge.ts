@@ -13,10 +13,11 @@ export function judge(evaluation: Evaluation, rule: Rule, prospect: Prospect, ol
   if (result.error !== undefined) evaluation.addError(rule, result.error)
   if (result.unknown !== undefined) evaluation.skipped.push({ ...evaluation.encounter(rule), reason: result.unknown })
   const record = (hit: Hit, fate: Fate): void =>
-    evaluation.addFinding(rule, hit, {
-      ...fate,
-      ...attribution(prospect.additions, evaluation.request.object, hit.path),
-    })
+    evaluation.addFinding(
+      rule,
+      hit,
+      Object.assign(fate, attribution(prospect.additions, evaluation.request.object, hit.path)),
+    )
 
   for (const hit of result.hits) {
     const action = hit.action ?? rule.action

@@ -100,7 +100,7 @@ export class ViewWithReplacements implements ClusterView {
     this.addedByIndex.set(index, (byKey = new Map<string, IndexEntry[]>()))
     for (const replacement of this.byIdentity.values()) {
       const { keys = [], value = null } = replacement.filingIn(index) ?? {}
-      const entry = { ...replacement.identity, value }
+      const entry = { value, ...replacement.identity }
       for (const key of keys) if (byKey.get(key)?.push(entry) === undefined) byKey.set(key, [entry])
     }
     return byKey
