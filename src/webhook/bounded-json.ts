@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { Refusal } from './refusal.js'
 
 // Go's JSON decoder stops at 10,000 levels, so no object is deeper; a review wraps it in two more.
@@ -7,6 +9,9 @@ const MAX_DEPTH = 10_002
 // for the densest update that etcd can store: twice 1.5 MB of `{},`.
 const MAX_TOKENS = 2_100_000
 
+// Only a body that is full of escapes is longer. V8 would let the remains of several pile up, past the memory limit.
+const GIANT_BYTES = 8 * 1024 * 1024
+
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\,:{}[]')
 
 /** `JSON.parse`, for a body that would not take many times its size in memory. Any key is a plain own property. */
@@ -14,11 +19,17 @@ export function parseBoundedJson(body: Buffer): unknown {
   if (body.length === 0) throw new Refusal(400, 'the body is empty; expected an AdmissionReview')
   // Valid JSON spends two bytes on a level, so a shorter body is within both bounds.
   if (body.length > 2 * MAX_DEPTH) checkBounds(body)
+  if (body.length > GIANT_BYTES) collectGarbage()
   try {
     return JSON.parse(body.toString())
   } catch (error) {
     throw new Refusal(400, `the body is not valid JSON${describeSyntaxError(String(error))}`)
   }
+}
+
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc')
+  runInNewContext('gc()')
 }
 
 function checkBounds(body: Buffer): void {

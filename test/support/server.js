@@ -47,8 +47,8 @@ export async function startServer(t, options = {}) {
 }
 
 /** Starts `portcullis audit`, whose page is then at the metrics port unless `args` say otherwise. */
-export async function startAudit(t, args, { ready = true } = {}) {
-  const command = [EXECUTABLE, 'audit', '--host', '127.0.0.1', '--metrics-port', '0', ...args]
+export async function startAudit(t, args, { ready = true, nodeArgs = [] } = {}) {
+  const command = [...nodeArgs, EXECUTABLE, 'audit', '--host', '127.0.0.1', '--metrics-port', '0', ...args]
   const audit = new RunningServer(spawn(process.execPath, command, { env: ISOLATED_ENV }), {})
   t.teardown(() => audit.stop())
   const { metricsPort, reportPort } = await audit.waitForLog(({ msg }) => msg === 'listening')
