@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import { connect, createServer } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import { eventually } from '../test/support/eventually.js'
+import { IMAGE_NODE_ARGS } from '../test/support/heavy-reviews.js'
 import { locatePrograms } from '../test/support/programs.js'
 import { makeCertificate, startServer } from '../test/support/server.js'
 import { startSyntheticApiServer } from './synthetic-api-server.js'
@@ -20,7 +21,7 @@ export function programPath(name) {
 }
 
 /** With the bundled policies, metrics, the decision log and the default reload interval. */
-export async function startPortcullis(scope, kubeconfig, nodeArgs) {
+export async function startPortcullis(scope, kubeconfig, nodeArgs = IMAGE_NODE_ARGS) {
   const server = await startServer(scope, { args: ['--kubeconfig', kubeconfig, '--reload-seconds', '1'], nodeArgs })
   // The log is still written and read, but no longer kept.
   server.logReader.close()

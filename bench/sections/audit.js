@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually } from '../../test/support/eventually.js'
+import { IMAGE_NODE_ARGS } from '../../test/support/heavy-reviews.js'
 import { startAudit } from '../../test/support/server.js'
 import { LARGE } from '../contenders.js'
 import { atMost, figure, number } from '../figures.js'
@@ -11,7 +12,7 @@ export async function measureAudit(scope, { restSeconds }) {
   const api = await startSyntheticApiServer(scope, LARGE)
   let began = performance.now()
   const secondsSince = () => (performance.now() - began) / 1000
-  const audit = await startAudit(scope, ['--kubeconfig', api.kubeconfig])
+  const audit = await startAudit(scope, ['--kubeconfig', api.kubeconfig], { nodeArgs: IMAGE_NODE_ARGS })
   const { pid } = audit.process
   const rows = [figure('Audit, start to its first findings, 25,000 objects', `${number(secondsSince())} s`)]
 
