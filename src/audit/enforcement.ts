@@ -24,7 +24,7 @@ export interface Coverage {
   readonly judgedKinds: readonly Kind[]
   readonly unreadKinds: readonly Kind[]
   /** The webhook is not called for these, so nothing in them would be denied or patched. */
-  readonly excludedNamespaces: readonly string[]
+  readonly unguardedNamespaces: readonly string[]
   /** Why `objects` may lack some that they should have. */
   readonly gap?: string | undefined
 }
@@ -33,7 +33,7 @@ export interface Coverage {
 export function enforcementOf(set: PolicySet, objects: readonly ScannedObject[], coverage: Coverage): Enforcement[] {
   const guarded = objects.filter(
     ({ namespace, findings, skipped, errors }) =>
-      findings.length + skipped.length + errors.length > 0 && !coverage.excludedNamespaces.includes(namespace),
+      findings.length + skipped.length + errors.length > 0 && !coverage.unguardedNamespaces.includes(namespace),
   )
   const answers = set.policies.flatMap((policy) => {
     const enforcement = answerFor(policy, guarded, coverage)

@@ -20,7 +20,7 @@ export interface ScanOptions extends ReadLimits {
   /** None means the whole cluster. Neighbours in other namespaces are read either way. */
   readonly namespaces: readonly string[]
   readonly now: number
-  readonly unguardedNamespaces?: readonly string[]
+  readonly unguardedNamespaces: readonly string[]
   /** The labels that tell whose an object is. */
   readonly ownerLabels?: readonly string[] | undefined
   readonly onIndexFailure: (failure: IndexFailure) => void
@@ -32,7 +32,7 @@ export interface ScanResult {
   readonly unread: readonly Unread[]
   /** Where every kind to be judged was refused, so that no findings mean nothing. Undefined is the whole cluster. */
   readonly blindIn: readonly (string | undefined)[]
-  readonly coverage: Omit<Coverage, 'excludedNamespaces'>
+  readonly coverage: Coverage
 }
 
 /** Reads the view, then judges a page at a time, so that no more than the view is ever held. Only GET is used. */
@@ -53,7 +53,7 @@ export async function scanCluster(client: ApiClient, loaded: PolicySet, options:
     if (refusal && !unread.some(({ what }) => what === refusal.what)) unread.push(refusal)
   }
   const labelsOf = labeller(options, namespaceObjects)
-  const scanner = new Scanner({ unguardedNamespaces: [], ...options, policies, view: listed.store, labelsOf })
+  const scanner = new Scanner({ ...options, policies, view: listed.store, labelsOf })
   const wasRead = new Map<string | undefined, boolean>()
   for (const kind of kindsInScope(policies, options)) {
     // The server has had its retries, and may have asked to be left alone for longer.
@@ -90,13 +90,7 @@ export function scanState(state: readonly KubeObject[], loaded: PolicySet, optio
   const empty = namespaces.find((namespace) => !objects.some((object) => namespaceOf(object) === namespace))
   if (empty !== undefined) throw new InputError(`the state has nothing in namespace ${empty}`)
 
-  const scanner = new Scanner({
-    unguardedNamespaces: [],
-    ...options,
-    policies,
-    view,
-    labelsOf: labeller(options, objects),
-  })
+  const scanner = new Scanner({ ...options, policies, view, labelsOf: labeller(options, objects) })
   // Reversed, because the scanner takes the first copy of an object and the view the last.
   const inScope = objects
     .filter((object) => namespaces.length === 0 || namespaces.includes(namespaceOf(object)))
@@ -116,11 +110,15 @@ function labeller({ ownerLabels: names = [] }: ScanOptions, objects: readonly Ku
   return (object) => ownerLabels(names, object, byNamespace.get(namespaceOf(object)))
 }
 
-function coverageOf(policies: PolicySet, unread: readonly Unread[], options: ScanOptions): ScanResult['coverage'] {
+function coverageOf(policies: PolicySet, unread: readonly Unread[], options: ScanOptions): Coverage {
   const isUnread = (kind: Kind): boolean =>
     isWithheld(kind, options) || unread.some(({ what }) => what.split(' ')[0] === kind.kind)
   const kinds = kindsToScan(policies)
-  return { judgedKinds: kinds.filter((kind) => !isUnread(kind)), unreadKinds: kinds.filter(isUnread) }
+  return {
+    judgedKinds: kinds.filter((kind) => !isUnread(kind)),
+    unreadKinds: kinds.filter(isUnread),
+    unguardedNamespaces: options.unguardedNamespaces,
+  }
 }
 
 function kindsInScope(policies: PolicySet, options: ScanOptions): Kind[] {

@@ -46,7 +46,7 @@ function reportOf(audit: StandingAudit, query: URLSearchParams, settings: PageSe
   const enforcement = enforcementOf(policies, filtered(audit.results(), ofOwners).sort(compareSubjects), {
     judgedKinds: kinds.filter((kind) => !isUnread(kind)),
     unreadKinds: kinds.filter(isUnread),
-    excludedNamespaces: audit.settings.unguardedNamespaces,
+    unguardedNamespaces: audit.settings.unguardedNamespaces,
     gap:
       audit.lacksNamespaces && [...query.keys()].some((key) => !FILTER_KEYS.includes(key)) ? OWNERS_UNKNOWN : undefined,
   })

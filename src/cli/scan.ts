@@ -75,10 +75,7 @@ async function run(options: Options): Promise<void> {
     inputErrors.push(new InputError(`none of the kinds to be judged could be read${ending}`))
   }
   const target = namespaces.length === 0 ? source : `${source}, namespace ${namespaces.join(', ')}`
-  const enforcement = enforcementOf(policies, objects, {
-    ...coverage,
-    excludedNamespaces: options.unguardedNamespace ?? [],
-  })
+  const enforcement = enforcementOf(policies, objects, coverage)
   const described = { policies: policies.policies, ownerLabels: options.ownerLabel }
   const report: Report = { command: 'scan', target, ...described, objects, enforcement, unread, inputErrors }
   const { output, failOn } = options

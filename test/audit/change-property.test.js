@@ -28,7 +28,7 @@ const labelOf = ({ kind, namespace, name }) => `${kind} ${namespace}/${name}`
 const faultOf = (subject, { policy, rule }) => `${policy}/${rule} at ${labelOf(subject)} ${subject.field}`
 
 function scan(state) {
-  const { objects } = scanState(state, policies, { namespaces: [], version: '1.32', now: 0 })
+  const { objects } = scanState(state, policies, { namespaces: [], version: '1.32', unguardedNamespaces: [], now: 0 })
   return objects.flatMap(({ findings }) => findings)
 }
 

@@ -50,7 +50,11 @@ function family(templateSpec, podSpec = templateSpec) {
 }
 
 function findings(state, policies, policy, namespaces = []) {
-  const { objects } = scanState(JSON.parse(JSON.stringify(state)), policies, { namespaces, now: 0 })
+  const { objects } = scanState(JSON.parse(JSON.stringify(state)), policies, {
+    namespaces,
+    unguardedNamespaces: [],
+    now: 0,
+  })
   return objects
     .flatMap((object) => object.findings)
     .filter((finding) => finding.policy === policy)
@@ -72,7 +76,7 @@ t.test('what only Pods show is reported at their workload, once for each place',
     {
       findings: [first],
     },
-  ] = scanState(family(UNPINNED), podsOnly, { namespaces: [], now: 0 }).objects
+  ] = scanState(family(UNPINNED), podsOnly, { namespaces: [], unguardedNamespaces: [], now: 0 }).objects
   t.match(first.message, /^Pin it\. \(Seen in Pod web-1-.\.\)$/)
 })
 

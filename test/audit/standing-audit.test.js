@@ -70,7 +70,13 @@ t.test('through any run of changes, the findings are those of a scan', async (t)
         audit.put(object)
       }
       const sorted = [...state.values()].sort((a, b) => (a.metadata.name > b.metadata.name ? -1 : 1))
-      const { objects } = scanState(sorted, bundled, { namespaces: [], version: '1.32', now: 0, ownerLabels })
+      const { objects } = scanState(sorted, bundled, {
+        namespaces: [],
+        version: '1.32',
+        unguardedNamespaces: [],
+        now: 0,
+        ownerLabels,
+      })
       const expected = objects.filter(({ findings, skipped }) => findings.length + skipped.length > 0)
       if (!isDeepStrictEqual(audit.results(), expected)) t.strictSame(audit.results(), expected)
       count += expected.length
