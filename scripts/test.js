@@ -7,7 +7,7 @@ import { CONTROL_PLANE_PROGRAMS, LOCATED_VARIABLE, locatePrograms } from '../tes
 const root = fileURLToPath(new URL('..', import.meta.url))
 
 // Installed here, once, rather than by the first test files at the same time and against their timeouts.
-const { paths, skip } = locatePrograms([...CONTROL_PLANE_PROGRAMS, 'helm', 'helm3', 'promtool'])
+const { paths, skip } = locatePrograms([...CONTROL_PLANE_PROGRAMS, 'helm', 'helm3', 'promtool', 'nginx', 'traefik'])
 
 const tap = join(root, 'node_modules/.bin/tap')
 const args = process.argv.slice(2)

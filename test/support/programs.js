@@ -41,6 +41,10 @@ const PROGRAMS = {
   helm3: { conda: 'kubernetes-helm=3', file: 'helm', ask: ['version', '--short'], accept: /^v3\./ },
   // conda-forge has none; Debian 12 has it in the package prometheus.
   promtool: { ask: ['--version'], accept: /promtool/ },
+  // Debian's, which .ci/run unpacks. It prints its version on standard error.
+  nginx: { ask: ['-v'], accept: /nginx version/ },
+  // The departures that test/routing lists are this release's.
+  traefik: { conda: 'traefik=3.7.1', ask: ['version'], accept: /Version:\s+v?3\.7\.1\b/ },
   node24: { conda: 'nodejs=24', file: 'node', ask: ['--version'], accept: /^v24\./ },
   opa: { conda: 'opa', ask: ['version'], accept: /Version: 1\./ },
   conftest: { conda: 'conftest', ask: ['--version'], accept: /Conftest/ },
@@ -77,7 +81,7 @@ function search(name) {
   const installed = prefixes
     .filter((entry) => !entry.startsWith('.'))
     .map((entry) => join(INSTALL_DIRECTORY, entry, 'bin'))
-  const fits = (path) => !isScript(path) && accept.test(spawnSync(path, ask, { timeout: 30_000 }).stdout ?? '')
+  const fits = (path) => !isScript(path) && accept.test(spawnSync(path, ask, { timeout: 30_000 }).output?.join('') ?? '')
   return executablesNamed(file, [...pathDirectories(), ...installed]).find(fits) ?? null
 }
 
