@@ -7,6 +7,7 @@ import typescript from 'typescript-eslint'
 const layers = [
   'cel',
   'kube',
+  'routing',
   'manifests',
   'policy',
   'engine',

@@ -116,3 +116,28 @@ cases:
     oldObject: unchanged
     expect: []
     breaks: []
+---
+apiVersion: portcullis/v1
+kind: Test
+stateFiles: [../gateway/gateway.state.yaml, gateways.state.yaml]
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: { name: public, namespace: infra, annotations: { cert-manager.io/cluster-issuer: acme } }
+  spec:
+    gatewayClassName: edge
+    listeners:
+      - { name: http, protocol: HTTP, port: 80 }
+      - {
+          name: https,
+          protocol: HTTPS,
+          port: 443,
+          hostname: wiki.docs.io,
+          tls: { certificateRefs: [{ name: docs-tls }] },
+        }
+cases:
+  - name: a listener for one host
+    expect: []
+  - name: a wildcard listener
+    set: { 'spec.listeners[1].hostname': '*.docs.io' }
+    expect: [{ rule: wildcard-needs-dns, field: 'spec.listeners[1].hostname' }]

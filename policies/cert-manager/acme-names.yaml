@@ -5,9 +5,10 @@ metadata:
 spec:
   summary: Every name of a certificate needs a solver that can prove it, and a CA that will sign it.
   symptom: The Order stays pending with "no configured challenge solvers can be used for this challenge"
-  kinds: [Ingress, Certificate]
+  kinds: [Ingress, Gateway, ListenerSet, Certificate]
   imports: [acme, certificates, issuers, lets-encrypt, meta, wording]
   let:
+    isGateway: object.kind in ['Gateway', 'ListenerSet']
     issuerTitle: issuers.wantedTitle(object)
     unprovable: setOf(acme.unprovableNames(object))
     commonName: >-
@@ -22,7 +23,7 @@ spec:
       for:
         names: certificates.nameLists(object)
         name: names.filter(name, name.startsWith('*.') && name in unprovable)
-      field: name
+      field: 'isGateway ? certificates.listenerFor(object, name).hostname : name'
       message: The wildcard ${name} can be proved only by DNS-01, and ${issuerTitle} has no dns01 solver for it.
       fix: Replace ${name} with a list of its hosts, or add a dns01 solver for its zone to ${issuerTitle}.
 
@@ -33,7 +34,7 @@ spec:
         name: names.filter(name, !name.startsWith('*.') && name in unprovable)
       let:
         which: "acme.solvers(object).size() == 0 ? 'at all, so it cannot prove' : 'whose selector fits'"
-      field: name
+      field: 'isGateway ? certificates.listenerFor(object, name).hostname : name'
       message: ${issuerTitle} has no solver ${which} ${name}.
       fix: >-
         Add a solver without a selector, or put the name's zone in a selector's dnsZones. dnsNames are compared exactly,
@@ -48,7 +49,7 @@ spec:
       let:
         objection: letsEncrypt.objection(object, name)
       when: objection != ''
-      field: name
+      field: 'isGateway ? certificates.listenerFor(object, name).hostname : name'
       message: "Let's Encrypt will not certify ${name}: ${objection}. The whole order fails with it."
       symptom: >-
         "urn:ietf:params:acme:error:rejectedIdentifier" with "Domain name does not end with a valid public suffix

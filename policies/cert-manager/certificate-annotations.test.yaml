@@ -78,3 +78,29 @@ cases:
           { cert-manager.io/cluster-issuer: acme, acme.cert-manager.io/http01-ingress-class: nginx },
       }
     expect: [class-override-clash]
+---
+apiVersion: portcullis/v1
+kind: Test
+stateFiles: [../gateway/gateway.state.yaml, gateways.state.yaml]
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: { name: public, namespace: infra, annotations: { cert-manager.io/cluster-issuer: acme } }
+  spec:
+    gatewayClassName: edge
+    listeners:
+      - { name: http, protocol: HTTP, port: 80 }
+      - {
+          name: https,
+          protocol: HTTPS,
+          port: 443,
+          hostname: wiki.docs.io,
+          tls: { certificateRefs: [{ name: docs-tls }] },
+        }
+cases:
+  - name: a Gateway with a misspelt annotation
+    set: { metadata.annotations: { cert-manager.io/clusterissuer: acme } }
+    expect: [misspelt]
+  - name: the annotations that are only for Gateways
+    set: { 'metadata.annotations["cert-manager.io/ignore-tls-listeners"]': https }
+    expect: []

@@ -3,8 +3,8 @@ kind: Policy
 metadata:
   name: certificate-annotations
 spec:
-  summary: cert-manager must be able to read what the annotations of an Ingress ask for.
-  symptom: No Certificate appears; at most the Ingress gets a BadConfig event
+  summary: cert-manager must be able to read what the annotations of an Ingress or a Gateway ask for.
+  symptom: No Certificate appears; at most the object gets a BadConfig event
   kinds: [Ingress]
   imports: [acme, cert-manager, certificate-annotations, certificates, ingress, issuers, meta, secret-sources]
   let:
@@ -22,6 +22,7 @@ spec:
   rules:
     - name: misspelt
       action: warn
+      kinds: [Ingress, Gateway, ListenerSet]
       for:
         key: strays
       let:
@@ -38,12 +39,13 @@ spec:
 
     - name: conflicting-issuers
       action: warn
+      kinds: [Ingress, Gateway, ListenerSet]
       let:
         extra: withClusterIssuer[0]
       when: certificates.clusterIssuerKey in annotations && withClusterIssuer.size() > 0
       field: object.metadata.annotations[extra]
       message: >-
-        cert-manager makes no certificate for an Ingress that has ${extra} beside ${certificates.clusterIssuerKey}.
+        cert-manager makes no certificate for an object that has ${extra} beside ${certificates.clusterIssuerKey}.
       fix: >-
         Keep ${certificates.clusterIssuerKey} alone for a ClusterIssuer. For any other kind, use
         ${certificates.issuerKey} instead of it.
@@ -72,6 +74,7 @@ spec:
 
     - name: invalid-value
       action: warn
+      kinds: [Ingress, Gateway, ListenerSet]
       for:
         annotation: 'certificates.areAskedFor(object) ? keys : []'
       let:
@@ -93,6 +96,7 @@ spec:
 
     - name: too-new
       action: warn
+      kinds: [Ingress, Gateway, ListenerSet]
       for:
         annotation: keys.filter(key, has(table[key].since))
       let:

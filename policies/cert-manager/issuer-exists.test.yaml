@@ -92,3 +92,28 @@ cases:
     operation: DELETE
     expect: []
     breaks: [{ rule: missing, object: Certificate/docs }]
+---
+apiVersion: portcullis/v1
+kind: Test
+stateFiles: [../gateway/gateway.state.yaml, gateways.state.yaml]
+object:
+  apiVersion: gateway.networking.k8s.io/v1
+  kind: Gateway
+  metadata: { name: public, namespace: infra, annotations: { cert-manager.io/cluster-issuer: acme } }
+  spec:
+    gatewayClassName: edge
+    listeners:
+      - { name: http, protocol: HTTP, port: 80 }
+      - {
+          name: https,
+          protocol: HTTPS,
+          port: 443,
+          hostname: wiki.docs.io,
+          tls: { certificateRefs: [{ name: docs-tls }] },
+        }
+cases:
+  - name: a Gateway whose issuer exists
+    expect: []
+  - name: a Gateway that names it as an Issuer
+    set: { metadata.annotations: { cert-manager.io/issuer: acme } }
+    expect: [wrong-kind]

@@ -3,11 +3,11 @@ kind: Policy
 metadata:
   name: issuer-exists
 spec:
-  summary: The issuer that an Ingress or a Certificate names must exist, and be of the kind that it says.
+  summary: The issuer that an Ingress, a Gateway or a Certificate names must exist, and be of the kind that it says.
   symptom: >-
     The Certificate stays "Issuing certificate as Secret does not exist", and its CertificateRequest says 'Referenced
     "Issuer" not found' or 'Referenced "ClusterIssuer" not found'
-  kinds: [Ingress, Certificate]
+  kinds: [Ingress, Gateway, ListenerSet, Certificate]
   imports: [certificates, issuers, wording]
   let:
     wanted: issuers.wantedBy(object)

@@ -1,7 +1,7 @@
 import type { Filing, IndexDefinition } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
-import { groupBy } from '../manifests/group-by.js'
+import { groupBy } from '../kube/group-by.js'
 import { holdsVariable } from '../manifests/variables.js'
 import { trim } from '../cluster/trim.js'
 import type { Definition } from './variants.js'

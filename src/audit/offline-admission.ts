@@ -42,7 +42,7 @@ export function judgeStored(object: KubeObject, policies: PolicySet, view: Clust
 }
 
 /** The API server does this before it calls webhooks. Of several defaults it takes the newest, then the first by name. */
-function withDefaultClass(ingress: KubeObject, view: ClusterView): KubeObject {
+export function withDefaultClass(ingress: KubeObject, view: ClusterView): KubeObject {
   const annotation = valueAt(ingress, ['metadata', 'annotations', 'kubernetes.io/ingress.class'])
   if (annotation !== undefined || valueAt(ingress, ['spec', 'ingressClassName']) !== undefined) return ingress
   const classes = view.list(INGRESS_CLASS)

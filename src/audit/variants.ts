@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { identityKey, identityOf, type Identity } from '../kube/identity.js'
 import type { Kind } from '../kube/kinds.js'
 import { nameOf, type KubeObject } from '../kube/object.js'
-import { groupBy } from '../manifests/group-by.js'
+import { groupBy } from '../kube/group-by.js'
 import type { Built } from '../manifests/kustomizations.js'
 
 /** An object as one file has it, with its defaults. */

@@ -31,6 +31,14 @@ export const command = addPolicyOptions(new Command('explain'))
   .action((words: string[], options: PolicyOptions) => {
     const { policies } = loadPolicySet(policySources(options))
     const text = words.join(' ').trim()
+    if (/^https?:\/\/\S+$/i.test(text)) {
+      console.log(
+        printable(
+          `To see where this URL leads, and why it fails, run: portcullis trace '${text.replaceAll("'", '%27')}'`,
+        ),
+      )
+      return
+    }
     const answer = text === '' ? formatPolicyList(policies) : explain(text, policies)
     if (answer !== undefined) {
       console.log(answer)

@@ -1,6 +1,6 @@
 // Webhook rules, taken apart into single requests and put together again.
 import type { Operation, ResourceRule } from '../kube/admission-request.js'
-import { groupBy } from '../manifests/group-by.js'
+import { groupBy } from '../kube/group-by.js'
 
 /** One cell of a webhook rule's product. */
 export interface Request {

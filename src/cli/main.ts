@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['check', async () => bundledCheck() ?? import('./check.js')],
   ['scan', () => import('./scan.js')],
   ['audit', () => import('./audit.js')],
+  ['trace', () => import('./trace.js')],
   ['test', () => import('./test.js')],
   ['eval', () => import('./eval.js')],
   ['explain', () => import('./explain.js')],

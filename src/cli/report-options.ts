@@ -66,7 +66,7 @@ function errorTexts(report: Report): string[] {
   return [...(report.inputErrors ?? []).map(formatInputError), ...ruleErrors]
 }
 
-function wantsColour(stream: NodeJS.WriteStream): boolean {
+export function wantsColour(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY && process.env.TERM !== 'dumb' && (process.env.NO_COLOR ?? '') === ''
 }
 

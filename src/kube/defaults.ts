@@ -1,4 +1,5 @@
 import { draftOf, existing, fill, isDraft, items, section, type Draft } from './draft.js'
+import { fillGatewayApi } from './gateway-defaults.js'
 import type { Kind } from './kinds.js'
 import { upgradeIngress } from './legacy-ingress.js'
 import { objectAt, type Json, type KubeObject } from './object.js'
@@ -23,7 +24,8 @@ export function withDefaults(object: KubeObject, kind: Kind, namespace: string):
   const pod = podPath(kind)
   if (pod !== undefined)
     fillPodSpec([...pod, 'spec'].reduce<Draft>((parent, key) => section(parent, String(key)), draft))
-  if (!kind.custom) FILL_BY_KIND.get(kind.kind)?.(draft)
+  if (kind.custom) fillGatewayApi(draft, kind)
+  else FILL_BY_KIND.get(kind.kind)?.(draft)
   const schema = schemaOf(kind)
   if (schema !== undefined) reserialised(draft, schema)
   return draft as KubeObject

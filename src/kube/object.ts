@@ -33,6 +33,17 @@ export function stringAt(root: Json | undefined, ...path: (string | number)[]): 
   return typeof value === 'string' ? value : ''
 }
 
+/** The number at the path, if there is one. */
+export function numberAt(root: Json | undefined, ...path: (string | number)[]): number | undefined {
+  const value = valueAt(root, path)
+  return typeof value === 'number' ? value : undefined
+}
+
+/** The strings in the list at the path. */
+export function stringsAt(root: Json | undefined, ...path: (string | number)[]): string[] {
+  return listAt(root, ...path).filter((item) => typeof item === 'string')
+}
+
 /** The list at the path, or an empty one. */
 export function listAt(root: Json | undefined, ...path: (string | number)[]): readonly Json[] {
   const value = valueAt(root, path)
@@ -51,4 +62,9 @@ export function nameOf(object: KubeObject): string {
 
 export function namespaceOf(object: KubeObject): string {
   return stringAt(object, 'metadata', 'namespace')
+}
+
+/** NAMESPACE/NAME. */
+export function idOf(object: KubeObject): string {
+  return `${namespaceOf(object)}/${nameOf(object)}`
 }

@@ -14,6 +14,10 @@ export interface PatternOutline {
 
 // Quoting, control characters, braced escapes, verbs, POSIX classes, and any `(?` but the plain forms of group.
 const BEYOND_THIS_READER = /\\[QEc]|\\[a-zA-Z]\{|\(\*[A-Za-z:]|\[[:.=]|\(\?(?![:=!>]|<[=!]|P?<\w+>|i[:)])/
+// No real path is near this long. Counted repeats, which would soon use up a rule's budget, are left out too.
+export const MAX_SEARCHED_PATTERN = 1000
+const COUNTED_REPEAT = /\{\d/
+
 const GROUP_OPENING = /\((\?([:=!>]|<[=!]|P?<\w+>|i[:)]))?/y
 const CHARACTER_CLASS = /\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\\[^]|[^\]\\])*\]/y
 const QUANTIFIER = /(?:[*+?]|\{(\d+)(?:,(\d*))?\})[+?]?/y
@@ -70,6 +74,7 @@ export function outlinePattern(pattern: string): PatternOutline {
  * but one whose body occurs nowhere in the text has the same outcome at every position.
  */
 export function searchPattern(pattern: string, text: string, meter: Meter): boolean | undefined {
+  if (pattern.length > MAX_SEARCHED_PATTERN || COUNTED_REPEAT.test(pattern)) return undefined
   const flags = pattern.startsWith('(?i)') ? '(?i)' : ''
   let plain = ''
   let copied = 0

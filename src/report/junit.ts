@@ -1,7 +1,7 @@
 // JUnit XML: a suite for each file or namespace, and a test case for each object.
 import type { Unread } from '../api/unread.js'
 import { objectLabel } from '../kube/object-name.js'
-import { groupBy } from '../manifests/group-by.js'
+import { groupBy } from '../kube/group-by.js'
 import { formatPosition, type InputError } from '../manifests/input-error.js'
 import { markup, type Markup } from './markup.js'
 import { fails, type FailOn, type JudgedObject, type PlacedFinding, type Report } from './report.js'

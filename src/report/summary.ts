@@ -1,5 +1,5 @@
 import type { Finding, Outcome } from '../engine/finding.js'
-import { groupBy } from '../manifests/group-by.js'
+import { groupBy } from '../kube/group-by.js'
 import { OUTCOMES, type Report } from './report.js'
 import { counted } from './wording.js'
 

@@ -8,6 +8,7 @@ import {
   enforcementVerdict,
   safePoliciesSentence,
 } from './enforcement-wording.js'
+import { painter, type Paint } from './paint.js'
 import { printable } from './printable.js'
 import { findingsOf, type FixAttempt, type PlacedFinding, type Report } from './report.js'
 import { caveats, someOf, totalsSentence } from './summary.js'
@@ -16,17 +17,9 @@ import { explanation, ruleLabel } from './wording.js'
 /** A longer line is minified JSON or embedded data, and an excerpt of it would only bury the finding. */
 const MAX_EXCERPT_LENGTH = 200
 
-// Select Graphic Rendition parameters.
-const STYLES = { denied: '1;31', warned: '1;33', patched: '1;32', noted: '1;36', strong: '1', faint: '2' }
-
-type Paint = (style: keyof typeof STYLES, text: string) => string
-
-const plain: Paint = (_style, text) => printable(text)
-const coloured: Paint = (style, text) => `\u001b[${STYLES[style]}m${printable(text)}\u001b[0m`
-
 /** Errors are left out: they go to standard error whatever the format. */
 export function renderText(report: Report, { colour }: { readonly colour: boolean }): string {
-  const paint = colour ? coloured : plain
+  const paint = painter(colour)
   const blocks = [
     ...findingsOf(report).map((finding) => findingLines(finding, paint)),
     (report.fixes ?? []).map((attempt) => fixLine(attempt, paint)),
@@ -36,7 +29,7 @@ export function renderText(report: Report, { colour }: { readonly colour: boolea
   return blocks.flatMap((lines) => (lines.length === 0 ? [] : `${lines.join('\n')}\n`)).join('\n')
 }
 
-function findingLines(finding: PlacedFinding, paint: Paint): string[] {
+export function findingLines(finding: PlacedFinding, paint: Paint): string[] {
   const { outcome, consequence, position, field } = finding
   const subject =
     objectLabel(finding) + (outcome === 'denied' && consequence !== '' ? ` ${consequence.replace(/\.?$/, '.')}` : '')

@@ -7,7 +7,7 @@ import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { KindRegistry } from '#dist/kube/kinds.js'
+import { defineKind, KindRegistry } from '#dist/kube/kinds.js'
 import { startDaemon } from './daemon.js'
 import { eventually } from './eventually.js'
 import { CONTROL_PLANE_PROGRAMS, locatePrograms } from './programs.js'
@@ -37,7 +37,7 @@ export async function startControlPlane(t, { controllerManager = false, address 
 }
 
 // Below the range that the kernel hands to outgoing connections, so a port stays free across a restart.
-async function freePort() {
+export async function freePort() {
   for (;;) {
     const port = randomInt(20_000, 32_000)
     const server = createServer()
@@ -48,7 +48,10 @@ async function freePort() {
   }
 }
 
-const kinds = new KindRegistry()
+// Other custom kinds are taken to be namespaced.
+const kinds = new KindRegistry([
+  defineKind({ group: 'gateway.networking.k8s.io', kind: 'GatewayClass', plural: 'gatewayclasses', namespaced: false }),
+])
 
 /** The URL path of an object's collection. */
 export function collectionPath(object) {

@@ -15,9 +15,13 @@ wait $program
 kill $watcher`
 
 /** Runs a program that cannot outlive this process, and resolves when `isReady` says so. */
-export async function startDaemon(path, args, { logFile, isReady }) {
+export async function startDaemon(path, args, { logFile, isReady, env }) {
   const log = openSync(logFile, 'w')
-  const child = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', path, ...args], { stdio: ['pipe', log, log], detached: true })
+  const child = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', path, ...args], {
+    stdio: ['pipe', log, log],
+    detached: true,
+    env,
+  })
   closeSync(log)
   const exit = new AbortController()
   const exited = once(child, 'exit').then(() => exit.abort(new Error('it exited')))

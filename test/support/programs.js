@@ -81,7 +81,8 @@ function search(name) {
   const installed = prefixes
     .filter((entry) => !entry.startsWith('.'))
     .map((entry) => join(INSTALL_DIRECTORY, entry, 'bin'))
-  const fits = (path) => !isScript(path) && accept.test(spawnSync(path, ask, { timeout: 30_000 }).output?.join('') ?? '')
+  const fits = (path) =>
+    !isScript(path) && accept.test(spawnSync(path, ask, { timeout: 30_000 }).output?.join('') ?? '')
   return executablesNamed(file, [...pathDirectories(), ...installed]).find(fits) ?? null
 }
 

@@ -22,6 +22,8 @@ spec:
       default-issuer-group: { type: string }
       default-issuer-kind: { type: string }
       default-issuer-name: { type: string }
+      enable-gateway-api: { type: bool }
+      enable-gateway-api-listenerset: { type: bool }
       feature-gates: { type: string }
     # The fields that hold a DNS provider's credentials. With none of them, it falls back on cert-manager's identity.
     dnsCredentialFields:
@@ -63,7 +65,8 @@ spec:
           group.orValue('') == '' ? 'cert-manager.io' : group.value()
 
     # What policies need to know of the cert-manager that a workload's container runs: {version, namespace,
-    # resourceNamespace, defaultIssuer, hasConfigFile, sendsExactPaths}.
+    # resourceNamespace, defaultIssuer, hasConfigFile, sendsExactPaths, unreadKinds}. `unreadKinds` are those of
+    # Gateway and ListenerSet that it is certain to ignore.
     describe:
       args: [object, container]
       let:
@@ -71,8 +74,15 @@ spec:
         version: releaseIn(parseImage(container.image).tag)
         # A configuration file can hold any of these settings.
         hasConfigFile: commandLines.lastFlagValue(flags, 'config').hasValue()
-        exactPathsOff: >-
-          flags.exists(f, f.name == 'feature-gates' && f.value.contains('ACMEHTTP01IngressPathTypeExact=false'))
+        gates: flags.map(f, f.name == 'feature-gates', f.value).join(',')
+        exactPathsOff: gates.contains('ACMEHTTP01IngressPathTypeExact=false')
+        # The gate alone did it before 1.15, and has been on by default since.
+        readsGateways: >-
+          gates.contains('ExperimentalGatewayAPISupport=true') && !inVersions(version, '1.15..')
+          || commandLines.lastFlagValue(flags, 'enable-gateway-api').orValue('false') != 'false'
+        readsListenerSets: >-
+          commandLines.lastFlagValue(flags, 'enable-gateway-api-listenerset').orValue('false') != 'false'
+          && !(inVersions(version, '..1.21') && !gates.matches('(ListenerSets|AllAlpha)=true'))
         resourceNamespace: commandLines.lastFlagValue(flags, 'cluster-resource-namespace').orValue('')
         issuerName: commandLines.lastFlagValue(flags, 'default-issuer-name')
         issuerKind: commandLines.lastFlagValue(flags, 'default-issuer-kind')
@@ -85,6 +95,9 @@ spec:
         defaultIssuer: issuerRef(issuerName, issuerKind, issuerGroup)
         hasConfigFile: hasConfigFile
         sendsExactPaths: version == '1.18.0' || (inVersions(version, '1.18.1..') && !exactPathsOff && !hasConfigFile)
+        unreadKinds: >-
+          hasConfigFile || flags.exists(f, !f.resolved && f.name != 'cluster-resource-namespace') ? []
+          : !readsGateways ? ['Gateway', 'ListenerSet'] : !readsListenerSets ? ['ListenerSet'] : []
 
     # Whether cert-manager's flags switch on one of ambientFlags, or may.
     lendsIdentity:

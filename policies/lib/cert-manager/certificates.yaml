@@ -3,12 +3,13 @@ kind: Library
 metadata:
   name: certificates
 spec:
-  summary: What an Ingress or a Certificate asks of cert-manager.
-  imports: [cert-manager, ingress, meta]
+  summary: What an Ingress, a Gateway or a Certificate asks of cert-manager.
+  imports: [cert-manager, gateways, ingress, meta]
   # prettier-ignore
   exports:
-    [areAskedFor, bySecret, bySecretName, clusterIssuerKey, completeTlsEntries, copiedBySecretName, isSolver, issuerKey,
-     lists, nameLists, names, namesAnIssuer, ownIssuerRef, owningIngress, requestKey, tlsAcmeKey]
+    [areAskedFor, bySecret, bySecretName, clusterIssuerKey, completeTlsEntries, copiedBySecretName, gatewaysBySecret,
+     isMadeByShim, isSolver, isSolverRoute, issuedListeners, issuerKey, listenerFor, lists, nameLists, names, namesAnIssuer,
+     ownIssuerRef, owningIngress, requestKey, tlsAcmeKey, tlsListeners]
 
   data:
     # The annotation by which an Ingress names an Issuer, or an issuer of another kind.
@@ -24,10 +25,12 @@ spec:
       args: [object]
       return: issuerKey in meta.annotations(object) || clusterIssuerKey in meta.annotations(object)
 
-    # Whether an Ingress asks cert-manager for certificates, from a named issuer or the default one.
+    # Whether an Ingress asks cert-manager for certificates, from a named issuer or the default one. A Gateway must name
+    # one.
     areAskedFor:
       args: [object]
-      return: namesAnIssuer(object) || meta.isTrue(meta.annotations(object)[?tlsAcmeKey].orValue(''))
+      return: >-
+        namesAnIssuer(object) || object.kind == 'Ingress' && meta.isTrue(meta.annotations(object)[?tlsAcmeKey].orValue(''))
 
     # The annotation by which an Ingress asks for certificates, if it does.
     requestKey:
@@ -55,8 +58,39 @@ spec:
     # The name of the Ingress for which cert-manager made a Certificate, or ''.
     owningIngress:
       args: [object]
+      return: ownerAmong(object, ['Ingress'])
+
+    # Whether cert-manager made a Certificate for an Ingress, a Gateway or a ListenerSet.
+    isMadeByShim:
+      args: [object]
+      return: ownerAmong(object, ['Ingress', 'Gateway', 'ListenerSet']) != ''
+
+    ownerAmong:
+      args: [object, kinds]
+      return: object.metadata.?ownerReferences.orValue([]).findFirst(owner, owner.kind in kinds).?name.orValue('')
+
+    # The listeners of a Gateway or a ListenerSet that end TLS, and that cert-manager is not told to ignore.
+    tlsListeners:
+      args: [object]
+      let:
+        ignored: meta.annotations(object)[?'cert-manager.io/ignore-tls-listeners'].orValue('').replace(' ', '').split(',')
       return: >-
-        object.metadata.?ownerReferences.orValue([]).findFirst(owner, owner.kind == 'Ingress').?name.orValue('')
+        gateways.listeners(object).filter(one, one.?protocol.orValue('') in ['HTTPS', 'TLS']
+          && one.?tls.mode.orValue('') != 'Passthrough' && !(one.?name.orValue('') in ignored))
+
+    # Those of them that have a hostname and Secrets of their own namespace. cert-manager skips the others.
+    issuedListeners:
+      args: [object]
+      let:
+        ns: meta.namespaceOf(object)
+      return: >-
+        tlsListeners(object).filter(one, has(one.hostname) && gateways.certificateRefs(one).size() > 0
+          && one.tls.certificateRefs.all(reference, reference.?namespace.orValue(ns) == ns))
+
+    # The first of the issuedListeners with a hostname. There must be one.
+    listenerFor:
+      args: [object, hostname]
+      return: issuedListeners(object).findFirst(listener, listener.hostname == hostname).value()
 
     # The tls entries of an Ingress that have hosts and a secretName. cert-manager skips the others.
     completeTlsEntries:
@@ -64,12 +98,13 @@ spec:
       return: ingress.tlsEntries(object).filter(entry, has(entry.hosts) && entry.?secretName.orValue('') != '')
 
     # The lists in which an Ingress or a Certificate has the names to be certified. Loop over these where a finding must
-    # point at one name.
+    # point at one name. A Gateway's names have no place.
     nameLists:
       args: [object]
       return: >-
         object.kind == 'Certificate' ? [dyn(object).?spec.dnsNames.orValue([])]
-        : completeTlsEntries(object).map(entry, entry.hosts)
+        : object.kind == 'Ingress' ? completeTlsEntries(dyn(object)).map(entry, entry.hosts)
+        : [issuedListeners(object).map(listener, listener.hostname).distinct()]
 
     # The names that an Ingress or a Certificate wants certified.
     names:
@@ -95,6 +130,7 @@ spec:
         issuer: ownIssuerRef(object)
         names: object.?spec.dnsNames.orValue([]) + [?object.?spec.commonName]
         ingress: owningIngress(object)
+        gateway: ownerAmong(object, ['Gateway', 'ListenerSet'])
 
     # Whether a Certificate asks a replicator to copy its Secret to other namespaces.
     isCopied:
@@ -114,8 +150,24 @@ spec:
         && anyName.startsWith('cm-acme-http-solver-')
         && (object.kind != 'Ingress' || ingress.paths(dyn(object)).size() == 0)
 
+    # Whether a route is the one that answers a challenge. Its faults are told at the object that asks for the
+    # certificate.
+    isSolverRoute:
+      args: [object]
+      return: meta.labels(object)[?'acme.cert-manager.io/http01-solver'] == optional.of('true')
+
   indexes:
-    # The Certificates that write a Secret, by its NAMESPACE/NAME, as {namespace, name, secret, issuer, names, ingress}.
+    # The titles of the Gateways and ListenerSets for which cert-manager makes a Secret, by its NAMESPACE/NAME.
+    gatewaysBySecret:
+      kinds: [Gateway, ListenerSet]
+      when: namesAnIssuer(object)
+      keys: >-
+        issuedListeners(object).map(listener, listener.tls.certificateRefs).flatten()
+          .map(reference, meta.namespaceOf(object) + '/' + reference.?name.orValue(''))
+      value: gateways.title(object)
+
+    # The Certificates that write a Secret, by its NAMESPACE/NAME, as {namespace, name, secret, issuer, names, ingress,
+    # gateway}. The last two are the names of an owner, or ''.
     bySecret:
       kinds: [Certificate]
       keys: meta.namespaceOf(object) + '/' + summary(object).secret

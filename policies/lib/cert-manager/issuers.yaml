@@ -17,14 +17,14 @@ spec:
       return: 'takesDefault ? certManager.installed.value().defaultIssuer : certificates.ownIssuerRef(object)'
 
     # Whether an Ingress or a Certificate asks one of cert-manager's own issuers, rather than an external one. False
-    # for a Certificate that an Ingress made, since the Ingress has the findings.
+    # for a Certificate that an Ingress or a Gateway made, since that has the findings.
     wantsBuiltIn:
       args: [object]
       let:
         annotations: meta.annotations(object)
         namesTwo: certificates.issuerKey in annotations && certificates.clusterIssuerKey in annotations
         asks: >-
-          object.kind == 'Certificate' ? certificates.owningIngress(object) == ''
+          object.kind == 'Certificate' ? !certificates.isMadeByShim(object)
           : certificates.areAskedFor(object) && !namesTwo
       return: asks && wantedBy(object).name != '' && wantedBy(object).group == 'cert-manager.io'
 

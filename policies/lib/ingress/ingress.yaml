@@ -139,10 +139,10 @@ spec:
         location.path.startsWith('/.well-known/acme-challenge/')
         && location.entry.?backend.service.name.orValue('').startsWith('cm-acme-http-solver-')
 
-    # Whether a rewrite-target differs from at least one path of an Ingress.
+    # Whether a rewrite-target changes at least one path of an Ingress.
     rewritesAPath:
       args: [object, target]
-      return: target != '' && everyPath(object).exists(p, p.path != target)
+      return: target != '' && everyPath(object).exists(p, pathIsRewritten(p, target))
 
     # The port of a backend's `service`: its name, or its number as text.
     backendPort:
@@ -163,8 +163,7 @@ spec:
     # it does for ingress-nginx.
     locationKey:
       args: [location]
-      return: >-
-        (location.exact ? 'exact ' : 'prefix ') + location.host + location.path
+      return: pathKey(location)
 
     # Whether a path looks like a glob, a regular expression or a {placeholder}. The brackets and dollars that real URLs
     # hold do not count.

@@ -4,8 +4,9 @@ metadata:
   name: other-controllers
 spec:
   summary: Which Ingresses a controller other than ingress-nginx serves.
-  imports: [classes, platforms, pods, prefixes, services, serving]
-  exports: [addressedClasslessIngresses, classlessServer, inSight, portsRoutedTo, serve, serversOf, worksAsField]
+  imports: [classes, meta, platforms, pods, prefixes, services, serving]
+  exports:
+    [addressedClasslessIngresses, classlessServer, inSight, portsRoutedTo, serve, servers, serversOf, worksAsField]
 
   data:
     # Other controllers, by a pattern for their image's repository. `word` is in the spec.controller of the controller's
@@ -120,7 +121,8 @@ spec:
 
   indexes:
     # The other controllers that run. `classes` are the class names that one serves, with '' for none, and
-    # `classControllers` the values of an IngressClass's spec.controller that it answers to beside its own.
+    # `classControllers` the values of an IngressClass's spec.controller that it answers to beside its own. `options`
+    # are Traefik's providers and entry points, unless it has them `inFile`.
     servers:
       kinds: [Deployment, DaemonSet, StatefulSet]
       let:
@@ -131,7 +133,7 @@ spec:
         variables: container.?env.orValue([]).map(e, e.name + '=' + string(e.?value.orValue('')))
         settings: (words + variables).join(' ').lowerAscii().replace('_', '.')
         # Traefik has had a provider for ingress-nginx's classes since 3.5. A configuration file may switch it on.
-        inFile: product.word == 'traefik' && !settings.contains('providers.')
+        inFile: product.word == 'traefik' && (!settings.contains('providers.') || settings.contains('--configfile'))
         providerIsOn: >-
           settings.contains('providers.kubernetesingressnginx')
           && !('false' in settingValues(settings, 'providers[.]kubernetesingressnginx'))
@@ -146,6 +148,10 @@ spec:
       value:
         title: product.title
         word: product.word
+        workload: "{'kind': object.kind, 'namespace': meta.namespaceOf(object), 'name': meta.name(object)}"
+        version: releaseIn(parseImage(container.image).tag)
+        inFile: inFile
+        options: "product.word == 'traefik' ? settings.findAll(r'(providers|entrypoints)[.]\\S+') : []"
         classes: >-
           givenClasses + (classless ? [''] : [])
           + (standsInForNginx && !settings.contains('ingressnginx.ingressclass=') ? ['nginx'] : [])

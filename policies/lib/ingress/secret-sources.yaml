@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: Whether something will create a Secret that does not exist yet.
   imports: [certificates, meta, neighbours, secrets]
-  exports: [isMissing]
+  exports: [isMissing, namesToBe]
 
   kinds:
     ExternalSecret:
@@ -22,9 +22,22 @@ spec:
         isAskedFor: >-
           cluster.seen('certificates.bySecret', id).size() > 0
           || cluster.seen('neighbours.byTlsSecret', id).exists(n, n.issuer != null)
+          || cluster.seen('certificates.gatewaysBySecret', id).size() > 0
         isCopied: cluster.seen('certificates.copiedBySecretName', meta.keyName(id)).size() > 0
         isMade: cluster.seen('makers', id).size() > 0
       return: cluster.find('secrets.byId', id, meta.keyPrefix(id)).size() == 0 && !isAskedFor && !isCopied && !isMade
+
+    # The names that the certificate in a Secret has, or that its Certificate asks for; empty if they cannot be told,
+    # as where cert-manager is to take them from a Gateway.
+    namesToBe:
+      args: [id, isAskedFor]
+      let:
+        writers: cluster.seen('certificates.bySecret', id)
+        followsGateway: >-
+          writers.size() > 0 ? writers[0].gateway != ''
+          : isAskedFor || cluster.seen('certificates.gatewaysBySecret', id).size() > 0
+      return: >-
+        followsGateway ? [] : writers.size() > 0 ? writers[0].names : cluster.seen('secrets.byId', id)[?0].names.orValue([])
 
   indexes:
     # Objects from which another operator makes a Secret, by that Secret.

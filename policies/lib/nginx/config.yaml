@@ -19,14 +19,22 @@ spec:
       - allow-snippet-annotations
       - annotation-value-word-blocklist
       - annotations-risk-level
+      - denylist-source-range
+      - enable-modsecurity
       - enable-real-ip
       - force-ssl-redirect
       - global-auth-url
+      - http-redirect-code
+      - location-snippet
+      - no-auth-locations
+      - no-tls-redirect-locations
       - proxy-busy-buffers-size
+      - server-snippet
       - ssl-redirect
       - strict-validate-path-type
       - use-forwarded-headers
       - use-proxy-protocol
+      - whitelist-source-range
 
   checks:
     controllerSettingKeys: "value.matches('^[A-Za-z0-9._-]+$') ? '' : 'No ConfigMap can have such a key.'"

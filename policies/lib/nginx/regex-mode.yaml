@@ -82,6 +82,4 @@ spec:
     # lengths the later in byte order.
     shadows:
       args: [pattern, path]
-      return: >-
-        (pattern.size() > path.size() || (pattern.size() == path.size() && pattern > path))
-        && pcreFinds('(?i)^' + pattern, path).orValue(false)
+      return: pathShadows(pattern, path)

@@ -1,5 +1,5 @@
 import { fileError } from '../file-bytes.js'
-import { groupBy } from '../group-by.js'
+import { groupBy } from '../../kube/group-by.js'
 import type { Manifest } from '../parse.js'
 import type { SourceText } from '../source-text.js'
 import { Obstacle, type Change } from './change.js'

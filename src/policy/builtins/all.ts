@@ -1,8 +1,10 @@
 import type { Builtin } from './builtin.js'
 import { certificateBuiltins } from './certificates.js'
 import { containerBuiltins } from './containers.js'
+import { gatewayBuiltins } from './gateways.js'
 import { listBuiltins } from './lists.js'
 import { networkPolicyBuiltins } from './network-policies.js'
+import { pathBuiltins } from './paths.js'
 import { searchBuiltins } from './searches.js'
 import { selectionBuiltins } from './selection.js'
 import { textBuiltins } from './text.js'
@@ -15,6 +17,8 @@ export const BUILTINS: readonly Builtin[] = [
   ...searchBuiltins,
   ...networkPolicyBuiltins,
   ...certificateBuiltins,
+  ...pathBuiltins,
+  ...gatewayBuiltins,
   ...textBuiltins,
   ...listBuiltins,
 ]

@@ -1,7 +1,7 @@
 import { spend } from '../../cel/meter.js'
 import { bool, dyn, int, listOf, mapOf, string } from '../../cel/types.js'
 import { EvaluationError, Unknown, type Value } from '../../cel/values.js'
-import { groupBy } from '../../manifests/group-by.js'
+import { groupBy } from '../../kube/group-by.js'
 import type { Builtin } from './builtin.js'
 
 export const listBuiltins: readonly Builtin[] = [

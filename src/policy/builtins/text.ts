@@ -1,15 +1,13 @@
 import { spend, type Meter } from '../../cel/meter.js'
 import { didYouMean, nearest } from '../../cel/nearest.js'
+import { dynamicRegex, Regex } from '../../cel/regex.js'
 import { bool, int, listOf, optionalOf, recordOf, string } from '../../cel/types.js'
 import { Optional, type Value } from '../../cel/values.js'
-import { outlinePattern, searchPattern } from '../../kube/pcre.js'
+import { MAX_SEARCHED_PATTERN, outlinePattern, searchPattern } from '../../kube/pcre.js'
 import type { Builtin } from './builtin.js'
 
 // An edit distance between two names of usual length takes about as long as this many steps.
 const STEPS_PER_CANDIDATE = 10
-// No real path is near this long. Counted repeats, which would soon use up a rule's budget, are left out too.
-const MAX_SEARCHED_PATTERN = 1000
-const COUNTED_REPEAT = /\{\d/
 
 function nameAndCandidates(args: readonly Value[], meter: Meter): [string, string[]] {
   const [name, candidates] = args as [string, readonly Value[]]
@@ -54,6 +52,14 @@ export const textBuiltins: readonly Builtin[] = [
     },
   },
   {
+    name: 'isRe2',
+    usage: 'isRe2(pattern) -> bool',
+    summary: 'Whether `matches` would take a pattern, as a proxy that uses RE2 does.',
+    parameters: [string],
+    returns: bool,
+    run: ([pattern], meter) => dynamicRegex(pattern as string, meter) instanceof Regex,
+  },
+  {
     name: 'pcreFinds',
     usage: 'pcreFinds(pattern, text) -> optional bool',
     summary:
@@ -63,7 +69,6 @@ export const textBuiltins: readonly Builtin[] = [
     returns: optionalOf(bool),
     run(args, meter) {
       const [pattern, text] = args as [string, string]
-      if (pattern.length > MAX_SEARCHED_PATTERN || COUNTED_REPEAT.test(pattern)) return Optional.none
       return optional(searchPattern(pattern, text, meter))
     },
   },

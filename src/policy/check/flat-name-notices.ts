@@ -1,4 +1,4 @@
-import { groupBy } from '../../manifests/group-by.js'
+import { groupBy } from '../../kube/group-by.js'
 import type { Compiler } from '../compile/compiler.js'
 import type { Notice } from '../policy-set.js'
 import { successorOf, type Definition } from '../source/definitions.js'

@@ -1,5 +1,5 @@
 import type { Kind } from '../../kube/kinds.js'
-import { groupBy } from '../../manifests/group-by.js'
+import { groupBy } from '../../kube/group-by.js'
 import type { Compiler } from '../compile/compiler.js'
 import type { LibraryFunction, Step } from '../compile/scope.js'
 import { withAllParts } from '../compile/uses.js'

@@ -1,6 +1,6 @@
 import { didYouMean } from '../../cel/nearest.js'
 import type { KindRegistry } from '../../kube/kinds.js'
-import { groupBy } from '../../manifests/group-by.js'
+import { groupBy } from '../../kube/group-by.js'
 import { AUTHORS_HOME, DEPRECATED_HOME, homeOf, type Definition, type LibraryDocument } from '../source/definitions.js'
 import type { Written } from '../source/documents.js'
 import type { Faults } from '../source/faults.js'

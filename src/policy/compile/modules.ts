@@ -1,6 +1,6 @@
 import { didYouMean } from '../../cel/nearest.js'
 import { QUALIFIERS } from '../../cel/resolve.js'
-import { groupBy } from '../../manifests/group-by.js'
+import { groupBy } from '../../kube/group-by.js'
 import type { Site } from '../source/code.js'
 import type { LibraryDocument } from '../source/definitions.js'
 import { isModule, qualifierOf } from '../source/module-names.js'

@@ -1,0 +1,150 @@
+// Reads a cluster, live or from files, for the commands that follow requests through it.
+import type { Command } from 'commander'
+import { findingsFinder, SiteReader } from '../audit/site-reading.js'
+import type { Unread } from '../api/unread.js'
+import { didYouMean } from '../cel/nearest.js'
+import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
+import type { IndexFailure } from '../cluster/kind-table.js'
+import { offlineView } from '../cluster/offline-view.js'
+import { trim } from '../cluster/trim.js'
+import type { Finding } from '../engine/finding.js'
+import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
+import type { Kind } from '../kube/kinds.js'
+import { stringAt, type KubeObject } from '../kube/object.js'
+import { InputError, InputErrors } from '../manifests/input-error.js'
+import { loadPolicySet, PolicyFiles } from '../policy/load.js'
+import type { PolicySet } from '../policy/policy-set.js'
+import { printable } from '../report/printable.js'
+import { Inventory, ROUTING_KINDS, type RoutingKind } from '../routing/inventory.js'
+import type { Entry, Subject } from '../routing/route.js'
+import type { Site } from '../routing/site.js'
+import {
+  addClusterOptions,
+  connect,
+  indexError,
+  readState,
+  usersCredentials,
+  type ClusterOptions,
+} from './cluster-options.js'
+import { addPolicyOptions, policySources, printNotices, type PolicyOptions } from './policy-options.js'
+
+export type SiteOptions = PolicyOptions & ClusterOptions
+
+export interface SiteReading {
+  readonly site: Site
+  readonly findingsOf: (subjects: readonly Subject[]) => Finding[]
+}
+
+interface Source {
+  readonly objects: readonly KubeObject[]
+  readonly view: ClusterView
+  readonly unseenKinds: readonly RoutingKind[]
+}
+
+// Files that hold none of a kind were not written to say that there is none.
+const OFTEN_LEFT_OUT: readonly RoutingKind[] = ['ConfigMap', 'EndpointSlice', 'GatewayClass', 'Pod', 'Secret']
+
+export function addSiteOptions(command: Command): Command {
+  return addClusterOptions(addPolicyOptions(command))
+}
+
+export async function readSite(options: SiteOptions): Promise<SiteReading> {
+  // The model needs the bundled modules, even where the bundled policies are left out.
+  const files = new PolicyFiles({ ...policySources(options), bundled: true })
+  const withBundled = files.compile()
+  const policies = options.bundled ? withBundled : loadPolicySet(policySources(options))
+  printNotices(policies)
+  const reader = new SiteReader(files.libraries())
+  const failures: IndexFailure[] = []
+  const onIndexFailure = (failure: IndexFailure): void => void failures.push(failure)
+
+  const all = [...reader.needs, policies.needs]
+  const routingKinds = withBundled.kinds.all().filter(({ id }) => ROUTING_KINDS.has(id))
+  const needs: ClusterNeeds = {
+    kinds: distinct([...routingKinds, ...all.flatMap(({ kinds }) => kinds)], ({ id }) => id),
+    wholeKinds: all.flatMap(({ wholeKinds }) => wholeKinds),
+    indexes: distinct(
+      all.flatMap(({ indexes }) => indexes),
+      ({ name }) => name,
+    ),
+  }
+  const state = readState(options)
+  const { objects, view, unseenKinds } =
+    state === undefined
+      ? await fromCluster(needs, options, onIndexFailure)
+      : fromFiles(state, withBundled, needs, options, onIndexFailure)
+  if (failures.length > 0) throw new InputErrors(failures.map(indexError))
+
+  const shown = options.withoutSecrets ? objects.filter(({ kind }) => kind !== 'Secret') : objects
+  const inventory = new Inventory(shown, options.withoutSecrets ? [...unseenKinds, 'Secret'] : unseenKinds)
+  return { site: reader.read(inventory, view), findingsOf: findingsFinder(policies, view, Date.now()) }
+}
+
+function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()]
+}
+
+function fromFiles(
+  state: readonly KubeObject[],
+  policies: PolicySet,
+  needs: ClusterNeeds,
+  { kubeVersion: version, withoutSecrets }: ClusterOptions,
+  onIndexFailure: (failure: IndexFailure) => void,
+): Source {
+  const kinds = kindsWith(policies.kinds, state)
+  const withDefaults = allWithDefaults(state, kinds, 'default')
+  const view = offlineView(needs, kinds, withDefaults, { complete: true, version, withoutSecrets, onIndexFailure })
+  // A Pod's manifest says nothing of whether it is ready.
+  const objects = withDefaults.filter((object) => object.kind !== 'Pod' || stringAt(object, 'status', 'phase') !== '')
+  const given = new Set(objects.map(({ kind }) => kind))
+  return { objects, view, unseenKinds: OFTEN_LEFT_OUT.filter((kind) => !given.has(kind)) }
+}
+
+async function fromCluster(
+  needs: ClusterNeeds,
+  options: ClusterOptions,
+  onIndexFailure: (failure: IndexFailure) => void,
+): Promise<Source> {
+  const { listedView } = await import('../cluster/listed-view.js')
+  const client = await connect(usersCredentials(options))
+  const objects: KubeObject[] = []
+  const onObjects = (kind: Kind, page: readonly KubeObject[]): void => {
+    if (ROUTING_KINDS.has(kind.id)) for (const object of page) objects.push(trim(kind, object))
+  }
+  try {
+    const limits = { version: options.kubeVersion, withoutSecrets: options.withoutSecrets, namespaces: [] }
+    const { store, unread } = await listedView(client, needs, { ...limits, onIndexFailure, onObjects })
+    return { objects, view: store, unseenKinds: unseenAmong(unread) }
+  } finally {
+    client.close()
+  }
+}
+
+/** Without the rules themselves, every answer would be a false 404. */
+function unseenAmong(unread: readonly Unread[]): RoutingKind[] {
+  const vital = unread.filter(({ what, failed }) => failed || ['Ingress', 'Gateway', 'HTTPRoute'].includes(what))
+  if (vital.length > 0)
+    throw new InputErrors(vital.map(({ what, reason }) => new InputError(`cannot read ${what}: ${reason}`)))
+  if (unread.length > 0) {
+    console.error(
+      printable(
+        `warning: this user may not list ${unread.map(({ what }) => what).join(', ')}, so those are not in sight`,
+      ),
+    )
+  }
+  return [...ROUTING_KINDS.values()].filter((kind) => unread.some(({ what }) => what === kind))
+}
+
+/** The entries that go by a name: an IngressClass's, or a Gateway's as NAMESPACE/NAME. */
+export function entriesNamed(name: string, { entries }: Site): Entry[] {
+  const found = entries.filter(({ names }) => names.includes(name))
+  if (found.length > 0) return found
+  const known = [...new Set(entries.flatMap(({ names }) => names))]
+  const namesake = known.find((other) => other.endsWith(`/${name}`))
+  const listing =
+    known.length === 0
+      ? ' The cluster has neither.'
+      : ` The cluster has ${known.slice(0, 10).join(', ')}${known.length > 10 ? ' and more' : ''}.`
+  const hint = namesake === undefined ? didYouMean(name, known) || listing : ` Did you mean "${namesake}"?`
+  throw new InputError(`There is no IngressClass, and no Gateway as NAMESPACE/NAME, called ${name}.${hint}`)
+}

@@ -1,0 +1,42 @@
+import { spendOnText } from '../../cel/meter.js'
+import { bool, dyn, mapOf, string } from '../../cel/types.js'
+import { child, stringAt, type Json } from '../../kube/object.js'
+import { isRewritten, locationKey, shadows } from '../../routing/path-rules.js'
+import type { Builtin } from './builtin.js'
+
+function pathRuleOf(location: Json): { path: string; exact: boolean } {
+  return { path: stringAt(location, 'path'), exact: child(location, 'exact') === true }
+}
+
+export const pathBuiltins: readonly Builtin[] = [
+  {
+    name: 'pathKey',
+    usage: 'pathKey(location) -> string',
+    summary: "A key that is equal for two of an Ingress's paths `{host, path, exact}` of which only the older is used.",
+    parameters: [mapOf(dyn)],
+    returns: string,
+    run(args, meter) {
+      const [location] = args as [Json]
+      const key = locationKey(pathRuleOf(location), stringAt(location, 'host'))
+      spendOnText(meter, key.length)
+      return key
+    },
+  },
+  {
+    name: 'pathIsRewritten',
+    usage: 'pathIsRewritten(location, target) -> bool',
+    summary: 'Whether a rewrite-target changes such a path, and so makes every path of its host a regular expression.',
+    parameters: [mapOf(dyn), string],
+    returns: bool,
+    run: ([location, target]) => isRewritten(pathRuleOf(location as Json), target as string),
+  },
+  {
+    name: 'pathShadows',
+    usage: 'pathShadows(pattern, path) -> bool',
+    summary:
+      'Whether, on such a host, one path is tried before another and matches it. False where `pcreFinds` cannot tell.',
+    parameters: [string, string],
+    returns: bool,
+    run: (args, meter) => shadows(...(args as [string, string]), meter),
+  },
+]

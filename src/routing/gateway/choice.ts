@@ -1,0 +1,112 @@
+// The rule that takes a request on a listener, and why the others lose.
+import { stringAt, type Json } from '../../kube/object.js'
+import { matchPattern, nearMiss } from '../patterns.js'
+import type { HttpRequest } from '../request.js'
+import { labelOf, type Miss, type Subject } from '../route.js'
+import type { Attached } from './attachment.js'
+import {
+  candidatesFor,
+  conditionTitle,
+  decisiveRank,
+  matchesOf,
+  matchTitle,
+  meets,
+  REGEX,
+  takes,
+  type Candidate,
+  type PatternTest,
+  type RuleMatch,
+} from './matches.js'
+
+export interface Choice {
+  readonly winner: Candidate | undefined
+  /** Why another implementation may choose otherwise; '' if the specification decides. */
+  readonly doubt: string
+  readonly misses: readonly Miss[]
+}
+
+/** How an implementation reads regular expressions, where that is known. */
+export type PatternDialect = 'unanchored-re2' | undefined
+
+const NEEDS_BACKTRACKING = /\(\?<?[=!]|\\[1-9]/
+
+export function choose(
+  request: HttpRequest,
+  listener: Json,
+  routes: readonly Attached[],
+  dialect: PatternDialect,
+): Choice {
+  const testPattern = patternTestOf(dialect)
+  const all = candidatesFor(request.host, listener, routes)
+  const isGrpc = request.headers.get('content-type')?.startsWith('application/grpc') === true
+  const ofKind = all.filter(({ route }) => route.kind !== 'GRPCRoute' || isGrpc)
+  const candidates = ofKind.length > 0 ? ofKind : all
+  const [winner, ...losers] = candidates.filter((one) => takes(one, request, testPattern) !== false)
+  const rivals = losers.filter(({ rule }) => rule !== winner?.rule)
+
+  const misses = [
+    ...rivals.map((loser) => missOf(loser, `the winner ${(winner && decisiveRank(winner, loser)?.reason) ?? ''}`)),
+    ...candidates
+      .filter((one) => one.rule !== winner?.rule && !losers.includes(one))
+      .map((one) => missOf(one, shortfallOf(one, request, testPattern, winner === undefined))),
+    ...routes
+      .filter(({ listeners }) => !listeners.includes(listener))
+      .map((other) => elsewhere(other, request, testPattern)),
+  ].filter((miss) => miss !== undefined)
+
+  if (winner === undefined) return { winner, doubt: '', misses }
+  const isOpenRank = (rival: Candidate): boolean =>
+    rival.hostname === winner.hostname &&
+    winner.path.type !== 'Exact' &&
+    [winner, rival].some(({ path }) => path.type === REGEX)
+  const doubt =
+    takes(winner, request, testPattern) === undefined
+      ? 'Whether its regular expression matches is up to the implementation.'
+      : dialect === undefined && rivals.some(isOpenRank)
+        ? 'How a regular expression ranks beside other paths is up to the implementation.'
+        : ''
+  return { winner, doubt, misses }
+}
+
+/** Most implementations use RE2, and want the whole text to match. Some search it, and some use PCRE. */
+export function patternTestOf(dialect: PatternDialect): PatternTest {
+  return (pattern, text) => {
+    const needsPcre = NEEDS_BACKTRACKING.test(pattern)
+    if (dialect !== undefined && needsPcre) return false
+    const found = matchPattern(pattern, text)
+    if (found === null) return false
+    const isWhole = !needsPcre && found?.[0] === text
+    return found !== undefined && (dialect !== undefined || isWhole) ? true : undefined
+  }
+}
+
+export function ruleTitle(match: RuleMatch): string {
+  const rule = `${labelOf(match.route)}, rules[${match.position}]`
+  return match.route.kind === 'TLSRoute' ? rule : `${rule}: ${matchTitle(match)}`
+}
+
+export function subjectOf({ route, position }: RuleMatch): Subject {
+  return { object: route, path: ['spec', 'rules', position] }
+}
+
+function missOf(match: RuleMatch, reason: string): Miss | undefined {
+  return reason === '' ? undefined : { text: `${ruleTitle(match)}: ${reason}.`, subject: subjectOf(match) }
+}
+
+/** '' for a match that is nowhere near, unless nothing else is. */
+function shortfallOf(match: RuleMatch, request: HttpRequest, testPattern: PatternTest, isAlone: boolean): string {
+  const { path, others } = match
+  if (meets(request, path, testPattern) === false) {
+    const near = path.type === REGEX ? '' : nearMiss(path.value, request.path, path.type === 'Exact')
+    return near || (isAlone ? 'the path does not match' : '')
+  }
+  const unmet = others.filter((condition) => meets(request, condition, testPattern) === false)
+  return `the request lacks ${unmet.map(conditionTitle).join(' and ')}`
+}
+
+function elsewhere({ route, listeners }: Attached, request: HttpRequest, testPattern: PatternTest): Miss | undefined {
+  if (!matchesOf(route).some((match) => takes(match, request, testPattern) !== false)) return undefined
+  const names = listeners.map((listener) => stringAt(listener, 'name')).join(' and ')
+  const subject = { object: route, path: ['spec', 'parentRefs'] }
+  return { text: `${labelOf(route)} is attached only to listener ${names}.`, subject }
+}

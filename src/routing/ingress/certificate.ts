@@ -1,0 +1,24 @@
+import { namespaceOf } from '../../kube/object.js'
+import { certificateIn } from '../certificate.js'
+import type { Inventory } from '../inventory.js'
+import type { Step } from '../route.js'
+import { secretsFor, type Served } from './served.js'
+
+/** Without a fitting certificate, a proxy for Ingresses still answers, under the one that it has for all hosts. */
+export function certificateStep(host: string, offers: readonly Served[], inventory: Inventory, fallback = ''): Step {
+  const found = offers.flatMap((served) =>
+    secretsFor(host, served).map((name) => certificateIn(namespaceOf(served.ingress), name, host, inventory)),
+  )
+  const subjects = offers.flatMap(({ ingress }) =>
+    [['spec', 'tls'], ['metadata']].map((path) => ({ object: ingress, path })),
+  )
+  const own = found.find(({ problem }) => problem === '') ?? found.find(({ problem }) => problem === 'expired')
+  if (own !== undefined)
+    return { hop: 'certificate', state: own.problem === '' ? 'ok' : 'caution', text: own.text, subjects }
+
+  const [namespace = '', name = ''] = fallback.split('/')
+  const standIn = fallback === '' ? undefined : certificateIn(namespace, name, host, inventory)
+  const cause = found[0]?.text ?? `No Ingress has one for ${host}.`
+  const text = `${cause} The proxy's default one is served${standIn ? `: ${standIn.text}` : ', of which browsers will warn.'}`
+  return { hop: 'certificate', state: standIn?.problem === '' ? 'ok' : 'caution', text, subjects }
+}

@@ -1,0 +1,65 @@
+import { EXPERIMENTAL_GATEWAY_GROUP, GATEWAY_GROUP } from '../kube/gateway-defaults.js'
+import { groupBy } from '../kube/group-by.js'
+import { builtInKind, kindId, splitApiVersion } from '../kube/kinds.js'
+import { idOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
+
+export const WORKLOADS = ['Deployment', 'DaemonSet', 'StatefulSet'] as const
+
+const BUILT_IN = [
+  ...WORKLOADS,
+  ...(['EndpointSlice', 'Ingress', 'IngressClass', 'Namespace', 'NetworkPolicy', 'Node', 'Pod'] as const),
+  ...(['ConfigMap', 'Secret', 'Service'] as const),
+]
+
+const OF_GATEWAY_API = [
+  ...(['BackendTLSPolicy', 'GRPCRoute', 'Gateway', 'GatewayClass', 'HTTPRoute', 'ListenerSet'] as const),
+  ...(['ReferenceGrant', 'TLSRoute'] as const),
+]
+
+export type RoutingKind = (typeof BUILT_IN)[number] | (typeof OF_GATEWAY_API)[number] | 'XListenerSet'
+
+/** The kinds that the model reads, by their ids. */
+export const ROUTING_KINDS: ReadonlyMap<string, RoutingKind> = new Map<string, RoutingKind>([
+  ...BUILT_IN.map((kind) => [builtInKind(kind).id, kind] as const),
+  ['Ingress.extensions', 'Ingress'],
+  ...OF_GATEWAY_API.map((kind) => [kindId(GATEWAY_GROUP, kind), kind] as const),
+  [kindId(EXPERIMENTAL_GATEWAY_GROUP, 'XListenerSet'), 'XListenerSet'],
+])
+
+/** The objects that decide where requests go. They have their defaults, and a later copy replaces an earlier one. */
+export class Inventory {
+  private readonly byKind = new Map<RoutingKind, Map<string, KubeObject>>()
+  private readonly byNamespace = new Map<RoutingKind, ReadonlyMap<string, readonly KubeObject[]>>()
+
+  constructor(
+    objects: readonly KubeObject[],
+    private readonly unseenKinds: readonly RoutingKind[] = [],
+  ) {
+    for (const object of objects) {
+      const { group } = splitApiVersion(stringAt(object, 'apiVersion'))
+      const kind = ROUTING_KINDS.get(kindId(group, stringAt(object, 'kind')))
+      if (kind === undefined) continue
+      this.byKind.set(kind, (this.byKind.get(kind) ?? new Map<string, KubeObject>()).set(idOf(object), object))
+    }
+  }
+
+  /** Whether an object of the kind that is not here does not exist. */
+  sees(kind: RoutingKind): boolean {
+    return !this.unseenKinds.includes(kind)
+  }
+
+  all(kind: RoutingKind): KubeObject[] {
+    return [...(this.byKind.get(kind)?.values() ?? [])]
+  }
+
+  in(namespace: string, kind: RoutingKind): readonly KubeObject[] {
+    const groups = this.byNamespace.get(kind) ?? groupBy(this.all(kind), namespaceOf)
+    this.byNamespace.set(kind, groups)
+    return groups.get(namespace) ?? []
+  }
+
+  /** The namespace is '' for a cluster-scoped kind. */
+  get(kind: RoutingKind, namespace: string, name: string): KubeObject | undefined {
+    return this.byKind.get(kind)?.get(`${namespace}/${name}`)
+  }
+}

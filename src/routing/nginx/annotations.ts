@@ -1,0 +1,27 @@
+import type { Proxy, Served } from '../ingress/served.js'
+
+// As Go's strconv.ParseBool reads them.
+const TRUE_WORDS = ['1', 't', 'T', 'true', 'True', 'TRUE']
+
+export function isTrue(value: string | boolean | undefined): boolean {
+  return value === true || (typeof value === 'string' && TRUE_WORDS.includes(value))
+}
+
+export function isOn(served: Served | undefined, name: string): boolean {
+  return isTrue(served?.annotations[name])
+}
+
+export function settingOf({ settings }: Proxy, name: string, fallback = ''): string {
+  return String(settings[name] ?? '').trim() || fallback
+}
+
+/** An annotation, or else the ConfigMap's setting of the same name. */
+export function valueOf(served: Served | undefined, proxy: Proxy, name: string, fallback = ''): string {
+  return served?.annotations[name] || settingOf(proxy, name, fallback)
+}
+
+/** Whether a location is one of those that a setting spares. By default these are the ones of ACME challenges. */
+export function isSparedBy(setting: string, proxy: Proxy, path: string): boolean {
+  const prefixes = settingOf(proxy, setting, '/.well-known/acme-challenge').split(',')
+  return prefixes.map((prefix) => prefix.trim()).some((prefix) => prefix !== '' && path.startsWith(prefix))
+}

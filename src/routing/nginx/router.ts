@@ -1,0 +1,155 @@
+// ingress-nginx, by the source of release 1.15.
+import { toBackends } from '../backends.js'
+import { certificateStep } from '../ingress/certificate.js'
+import type { IngressRouter } from '../ingress/entry.js'
+import { coversOneLabel, missOf, pathTitle, serviceOf, subjectOf, type Proxy, type Served } from '../ingress/served.js'
+import type { Inventory } from '../inventory.js'
+import { nearMiss, withoutLastSlash } from '../patterns.js'
+import { originOf, targetOf, type HttpRequest } from '../request.js'
+import { after, doubt, failure, inDoubt, labelOf, redirect, type Miss, type Route, type Step } from '../route.js'
+import { isOn, settingOf } from './annotations.js'
+import { answerOf, BACKEND_RULES, redirectCodeOf, type Arrival, type Controller } from './answer.js'
+import { missingSecretOf } from './guards.js'
+import { chooseLocation, matches, normalised, type Location } from './locations.js'
+import { isAliasOf, Servers, type Server } from './servers.js'
+
+export class NginxRouter implements IngressRouter {
+  private readonly controller: Controller
+
+  constructor(proxy: Proxy, ingresses: readonly Served[], inventory: Inventory) {
+    this.controller = { proxy, inventory, servers: new Servers(ingresses) }
+  }
+
+  hosts(): string[] {
+    return this.controller.servers.hosts()
+  }
+
+  covers(hostname: string, host: string): boolean {
+    return (
+      coversOneLabel(hostname, host) ||
+      (isAliasOf(hostname, host) && this.controller.servers.serverFor(host).host !== '')
+    )
+  }
+
+  route(request: HttpRequest): Route {
+    const { proxy, servers, inventory } = this.controller
+    const twin = servers.wwwTwinOf(request.host)
+    if (twin !== undefined) {
+      const location = originOf({ ...request, host: twin }) + withoutLastSlash(targetOf(request))
+      return redirect(redirectCodeOf(proxy), location, 'from-to-www-redirect')
+    }
+    const server = servers.serverFor(request.host)
+    const steps = [serverStep(server, request.host)]
+    if (request.scheme === 'https') {
+      const passedOn = this.passedOn(server, request)
+      if (passedOn !== undefined) return after(steps, passedOn)
+      const offers = [servers.certifierOf(request.host)].filter((served) => served !== undefined)
+      steps.push(
+        proxy.settings.endsTlsInFront === true
+          ? { hop: 'certificate', state: 'ok', text: 'The load balancer ends TLS with its own.' }
+          : certificateStep(request.host, offers, inventory, settingOf(proxy, 'default-ssl-certificate')),
+      )
+    }
+    return after(steps, withSnippets(this.routeIn(server, request), server.ingresses, 'server-snippet', proxy))
+  }
+
+  private passedOn({ ingresses, locations }: Server, request: HttpRequest): Route | undefined {
+    const { proxy, inventory } = this.controller
+    const isEnabled = proxy.settings['enable-ssl-passthrough']
+    const root = locations.all.find(({ path }) => path === '/')
+    const backend = root?.served && serviceOf(root.served, root.backend)
+    if (isEnabled === false || backend === undefined || !ingresses.some((one) => isOn(one, 'ssl-passthrough')))
+      return undefined
+    const text =
+      'ssl-passthrough hands the connection to the backend of /, whatever the path and the other annotations.'
+    const route = toBackends([backend], request, BACKEND_RULES, inventory)
+    if (isEnabled === true) return after([{ hop: 'certificate', state: 'ok', text }], route)
+    const unsure = `${text} That takes a flag of the controller, which is not in sight.`
+    return inDoubt(after([{ hop: 'certificate', state: 'unknown', text: unsure }], route))
+  }
+
+  private routeIn(server: Server, request: HttpRequest): Route {
+    const { ingresses, locations } = server
+    const subjects = ingresses.map(({ ingress }) => ({ object: ingress }))
+    if (locations.problem !== '') {
+      const text = `nginx refuses this server, since ${locations.problem}. It keeps the last configuration that it took.`
+      return doubt({ hop: 'rule', text, subjects })
+    }
+    const lacksCa = ingresses
+      .map((one) => missingSecretOf(one, 'auth-tls-secret', this.controller.inventory))
+      .find(Boolean)
+    if (lacksCa) return failure({ hop: 'access', text: `The controller closes this host: ${lacksCa}.`, subjects }, 403)
+
+    const path = normalised(request.path)
+    const chosen = path === undefined ? undefined : chooseLocation(locations, path)
+    if (path === undefined || chosen === undefined)
+      return failure({ hop: 'rule', text: 'nginx refuses such a path.' }, 400)
+    const appRoot = locations.all
+      .map(({ served }) => served?.annotations['app-root'])
+      .find((root) => root?.startsWith('/'))
+    if (path === '/' && appRoot !== undefined) return redirect(302, originOf(request) + appRoot, 'app-root')
+
+    const arrival = { request, path, server, location: chosen.location }
+    const step = ruleStep(arrival)
+    if (chosen.addsSlash) {
+      const location = originOf(request) + targetOf({ path: `${path}/`, query: request.query })
+      return after([step], redirect(301, location, "nginx's habit of adding the slash that a path ends in"))
+    }
+    const answer = answerOf(arrival, this.controller)
+    const isUnclaimed = chosen.location.backend === undefined
+    const state = isUnclaimed ? (answer.status === 404 ? 'fails' : 'caution') : step.state
+    const route = after([{ ...step, state }], answer)
+    const owners = [chosen.location.served].filter((served) => served !== undefined)
+    const { proxy } = this.controller
+    return withSnippets(step.state === 'unknown' ? inDoubt(route) : route, owners, 'configuration-snippet', proxy)
+  }
+}
+
+function serverStep({ host, locations: { regexCause } }: Server, requested: string): Step {
+  const name = host === '' ? `No Ingress has ${requested}, so the default server takes it.` : `The server of ${host}.`
+  const mode =
+    regexCause && ` ${labelOf(regexCause.ingress)} makes each of its paths a regular expression that ignores case.`
+  return { hop: 'server', state: 'ok', text: name + (mode ?? '') }
+}
+
+function ruleStep({ path, server: { locations }, location }: Arrival): Step {
+  const { rule, served, backend } = location
+  const reasonOf = (other: Location): string => {
+    if (matches(locations, other, path) !== true) {
+      const near = locations.regexCause ? '' : nearMiss(other.rule?.path ?? '', path, other.rule?.exact === true)
+      return near || (backend === undefined ? 'the path does not match' : '')
+    }
+    if (locations.regexCause) return 'nginx tries the longer path text first'
+    return `the winner ${rule?.exact ? 'is Exact' : 'has a longer path'}`
+  }
+  const reasons = new Map(
+    locations.all.map((other) => [other.rule, reasonOf(other)] as const).filter(([, text]) => text),
+  )
+  const misses: Miss[] = [
+    ...locations.dropped
+      .filter((other) => other.path === rule?.path)
+      .flatMap((other) => missOf(other, 'the older of two equal paths wins')),
+    ...[...reasons].flatMap(([other, reason]) => (other === undefined || other === rule ? [] : missOf(other, reason))),
+  ]
+  if (rule === undefined) {
+    const text = served && backend ? `The defaultBackend of ${labelOf(served.ingress)}.` : 'No rule takes the request.'
+    return { hop: 'rule', state: 'ok', text, misses }
+  }
+  const isUnsure = matches(locations, location, path) === undefined
+  const text = `${pathTitle(rule)}.${isUnsure ? ' Whether this pattern matches cannot be told here.' : ''}`
+  return { hop: 'rule', state: isUnsure ? 'unknown' : 'ok', text, misses, subjects: [subjectOf(rule)] }
+}
+
+/** A snippet may do anything. The ConfigMap's for locations is called location-snippet. */
+function withSnippets(route: Route, owners: readonly Served[], annotation: string, proxy: Proxy): Route {
+  const setting = annotation.replace('configuration', 'location')
+  const snippets = [
+    ...owners
+      .filter(({ annotations }) => annotations[annotation])
+      .map(({ ingress }) => `${annotation} of ${labelOf(ingress)}`),
+    ...(settingOf(proxy, setting) === '' ? [] : [`${setting} of the controller's ConfigMap`]),
+  ]
+  if (snippets.length === 0) return route
+  const text = `The ${snippets[0] ?? ''} may refuse, redirect or change the request. The other steps leave it out.`
+  return inDoubt(after([{ hop: 'rule', state: 'unknown', text }], route))
+}

@@ -1,0 +1,109 @@
+// The servers that ingress-nginx writes: one for each host, whatever the namespaces of its Ingresses.
+import { compareText } from '../../kube/identity.js'
+import { idOf, listAt } from '../../kube/object.js'
+import { compareAges } from '../age.js'
+import type { WantedBackend } from '../backends.js'
+import { byHost, defaultBackendOf, hostsOf, pathsOn, serviceOf, wildcardFor, type Served } from '../ingress/served.js'
+import { matchPattern } from '../patterns.js'
+import { isOn } from './annotations.js'
+import type { Canary } from './canary.js'
+import { locationsOf, type Locations } from './locations.js'
+import { locationKey } from './paths.js'
+
+export interface Server {
+  /** '' for the one that takes every other host. */
+  readonly host: string
+  /** Oldest first, without canaries. */
+  readonly ingresses: readonly Served[]
+  readonly locations: Locations
+}
+
+export class Servers {
+  private readonly ingressesByHost: ReadonlyMap<string, readonly Served[]>
+  private readonly built = new Map<string, Server>()
+  /** From another name to the host that it stands for. */
+  private readonly aliases = new Map<string, string>()
+  private readonly wwwTwins = new Map<string, string>()
+  private readonly canaries = new Map<string, Canary>()
+
+  constructor(ingresses: readonly Served[]) {
+    const oldestFirst = ingresses.toSorted(
+      (a, b) => compareAges(a.ingress, b.ingress) || compareText(idOf(b.ingress), idOf(a.ingress)),
+    )
+    this.ingressesByHost = byHost(oldestFirst.filter((served) => !isOn(served, 'canary')))
+    for (const [host, some] of this.ingressesByHost) this.addOtherNames(host, some)
+    for (const served of oldestFirst) if (isOn(served, 'canary')) this.addCanary(served)
+  }
+
+  hosts(): string[] {
+    return [...this.ingressesByHost.keys(), ...this.aliases.keys(), ...this.wwwTwins.keys()]
+  }
+
+  /** The host to which from-to-www-redirect sends a request. */
+  wwwTwinOf(host: string): string | undefined {
+    return this.wwwTwins.get(host)
+  }
+
+  /** A request never falls through from one server to another. */
+  serverFor(host: string): Server {
+    if (this.ingressesByHost.has(host)) return this.serverOf(host)
+    const alias = this.aliases.get(host) ?? [...this.aliases].find(([name]) => isAliasOf(name, host))?.[1]
+    const wildcard = /^[\w-]+\./.test(host) && this.ingressesByHost.has(wildcardFor(host)) ? wildcardFor(host) : ''
+    return this.serverOf(alias ?? wildcard)
+  }
+
+  /** Any tls entry gives all the hosts of its Ingress a certificate, if only the default one. */
+  certifierOf(host: string): Served | undefined {
+    const names = [this.aliases.get(host) ?? host, wildcardFor(host)]
+    return names
+      .flatMap((name) => this.ingressesByHost.get(name) ?? [])
+      .find(({ ingress }) => listAt(ingress, 'spec', 'tls').length > 0)
+  }
+
+  /** A canary belongs to a backend, and so to every location that has it. */
+  canaryOf(backend: WantedBackend): Canary | undefined {
+    return this.canaries.get(upstreamOf(backend))
+  }
+
+  private serverOf(host: string): Server {
+    const ingresses = this.ingressesByHost.get(host) ?? []
+    const server = this.built.get(host) ?? { host, ingresses, locations: locationsOf(host, ingresses) }
+    this.built.set(host, server)
+    return server
+  }
+
+  private addOtherNames(host: string, ingresses: readonly Served[]): void {
+    const isFree = (name: string): boolean => name !== '' && !this.ingressesByHost.has(name) && !this.aliases.has(name)
+    const written = ingresses.map(({ annotations }) => annotations['server-alias']).find(Boolean) ?? ''
+    for (const alias of written.split(',').map((name) => name.trim())) if (isFree(alias)) this.aliases.set(alias, host)
+    const twin = host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`
+    if (host !== '' && isFree(twin) && ingresses.some((served) => isOn(served, 'from-to-www-redirect'))) {
+      this.wwwTwins.set(twin, host)
+    }
+  }
+
+  private addCanary(served: Served): void {
+    const paths = hostsOf(served).flatMap((host) => pathsOn(host, served))
+    const catchAll = { host: '', path: '/', exact: false, backend: defaultBackendOf(served) }
+    for (const path of [...paths, catchAll]) {
+      const backend = serviceOf(served, path.backend)
+      if (backend === undefined) continue
+      const twin = this.serverOf(path.host).locations.all.find(
+        (one) => locationKey(one.rule ?? one) === locationKey(path),
+      )
+      const primary = twin?.served && serviceOf(twin.served, twin.backend)
+      if (primary === undefined || upstreamOf(primary) === upstreamOf(backend) || this.canaryOf(primary)) continue
+      this.canaries.set(upstreamOf(primary), { served, backend })
+    }
+  }
+}
+
+/** An alias is one of nginx's own server names, whose wildcard covers any depth. */
+export function isAliasOf(alias: string, host: string): boolean {
+  if (alias.startsWith('~')) return Boolean(matchPattern(alias.slice(1), host))
+  return alias.startsWith('*.') && host.endsWith(alias.slice(1))
+}
+
+function upstreamOf({ namespace, name, port }: WantedBackend): string {
+  return `${namespace}/${name}:${port}`
+}
