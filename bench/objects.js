@@ -84,6 +84,32 @@ export function certifiedIngress(n, name) {
   return { ...type, metadata: { ...metadata, annotations }, spec: { ...spec, tls } }
 }
 
+/** As the API server stores it. Each has a host of its own, on the one Gateway. */
+export function httpRoute(n, name = `route-${n}`) {
+  const group = 'gateway.networking.k8s.io'
+  const backendRefs = [{ group: '', kind: 'Service', name: `service-${n}`, port: 80, weight: 1 }]
+  const spec = {
+    parentRefs: [{ group, kind: 'Gateway', namespace: 'ingress-nginx', name: 'public' }],
+    hostnames: [`${name}.shop-example.org`],
+    rules: ['/', '/api'].map((value) => ({ matches: [{ path: { type: 'PathPrefix', value } }], backendRefs })),
+  }
+  return { apiVersion: `${group}/v1`, kind: 'HTTPRoute', metadata: metadataOf(n >> 1, name), spec }
+}
+
+function gateway() {
+  const apiVersion = 'gateway.networking.k8s.io/v1'
+  const listeners = [{ name: 'http', protocol: 'HTTP', port: 80, allowedRoutes: { namespaces: { from: 'All' } } }]
+  return [
+    { apiVersion, kind: 'GatewayClass', metadata: { name: 'edge' }, spec: { controllerName: 'example.com/edge' } },
+    {
+      apiVersion,
+      kind: 'Gateway',
+      metadata: { namespace: 'ingress-nginx', name: 'public' },
+      spec: { gatewayClassName: 'edge', listeners },
+    },
+  ]
+}
+
 function issuer() {
   const acme = {
     server: 'https://acme-v02.api.letsencrypt.org/directory',
@@ -133,5 +159,5 @@ function controller() {
 export function infrastructure() {
   const names = ['ingress-nginx', ...times(NAMESPACES, (n) => `team-${n}`)]
   const namespaces = names.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }))
-  return [...namespaces, ...times(20, node), ...controller(), issuer()]
+  return [...namespaces, ...times(20, node), ...controller(), ...gateway(), issuer()]
 }

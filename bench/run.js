@@ -9,6 +9,7 @@ import { measureCheck } from './sections/check.js'
 import { measureChurn } from './sections/churn.js'
 import { measureIngress } from './sections/ingress.js'
 import { measurePod } from './sections/pod.js'
+import { measureRoutes, measureTrace } from './sections/routes.js'
 import { measureScale, measureTenfoldScale } from './sections/scale.js'
 
 const SECTIONS = {
@@ -16,10 +17,12 @@ const SECTIONS = {
   ingress: measureIngress,
   scale: measureScale,
   'scale-10x': measureTenfoldScale,
+  routes: measureRoutes,
   audit: measureAudit,
   burst: measureBurst,
   'api-server': measureApiServer,
   check: measureCheck,
+  trace: measureTrace,
   churn: measureChurn,
 }
 

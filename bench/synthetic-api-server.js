@@ -7,11 +7,11 @@ import { createServer } from 'node:https'
 import { dirname, join } from 'node:path'
 import { conventionalPlural } from '#dist/kube/kinds.js'
 import { makeCertificate } from '../test/support/server.js'
-import { deployment, infrastructure, ingress, service, times } from './objects.js'
+import { deployment, httpRoute, infrastructure, ingress, service, times } from './objects.js'
 
-/** `counts` has the number of `ingresses`, `services` and `deployments`. */
+/** `counts` has the number of `ingresses`, `httproutes`, `services` and `deployments`. */
 export async function startSyntheticApiServer(scope, counts) {
-  const makers = { ingresses: ingress, services: service, deployments: deployment }
+  const makers = { ingresses: ingress, httproutes: httpRoute, services: service, deployments: deployment }
   const fixed = infrastructure()
   const watches = new Map()
   // Changes made between two watches, which a real server would replay.

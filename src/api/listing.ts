@@ -9,6 +9,7 @@ import {
   type KubeObject,
 } from '../kube/object.js'
 import { messageOf, parseObject, statusOf, type ApiClient, type CallOptions } from './api-client.js'
+import { discovery, type Discover } from './discovery.js'
 
 // Pages are sized in bytes, since a Service takes 1 KB and a Helm release's Secret up to a thousand times that.
 // A page of this size parses in about 10 ms, which is all that a review has to wait.
@@ -81,17 +82,10 @@ async function* pagesOfVersion(client: ApiClient, kind: Kind, options: ListOptio
 }
 
 /** Whether the cluster has a kind in any version. Every user may ask, also one who may not list it. */
-export async function isInstalled(client: ApiClient, kind: Kind, options: CallOptions = {}): Promise<boolean> {
+export async function isInstalled(kind: Kind, discover: Discover): Promise<boolean> {
   if (kind.group === '') return true
-  const discover = async (path: string): Promise<JsonObject> => {
-    try {
-      return await client.call('GET', path, options)
-    } catch (thrown) {
-      if (statusOf(thrown) === 404) return {}
-      throw thrown
-    }
-  }
-  for (const entry of listAt(await discover(`/apis/${kind.group}`), 'versions')) {
+  const group = listAt(await discover('/apis'), 'groups').find((one) => stringAt(one, 'name') === kind.group)
+  for (const entry of listAt(group, 'versions')) {
     const resources = await discover(groupVersionPath({ group: kind.group, version: stringAt(entry, 'version') }))
     // By its kind too, since the plural of a native policy's parameters may have been guessed.
     const isIt = (one: Json): boolean => stringAt(one, 'name') === kind.plural || stringAt(one, 'kind') === kind.kind
@@ -109,7 +103,7 @@ export async function failedAsAbsent(
 ): Promise<boolean> {
   const status = statusOf(failure)
   if (status !== 403 && status !== 404) return false
-  return !(await isInstalled(client, kind, options).catch(() => true))
+  return !(await isInstalled(kind, discovery(client, options)).catch(() => true))
 }
 
 /** Why an installed kind could not be read, and what would help. */

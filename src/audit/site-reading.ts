@@ -6,11 +6,12 @@ import { creationOf } from '../kube/admission-request.js'
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import { startsWith } from '../kube/field-path.js'
 import { builtInKind } from '../kube/kinds.js'
-import { stringAt, type Json, type KubeObject } from '../kube/object.js'
+import type { Json, KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
 import type { Compiler } from '../policy/compile/compiler.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { compileTyped, type StandaloneExpression } from '../policy/standalone-expression.js'
+import { isStored } from '../routing/age.js'
 import type { Reading } from '../routing/ingress/served.js'
 import type { Inventory } from '../routing/inventory.js'
 import { labelOf, type Subject } from '../routing/route.js'
@@ -43,8 +44,7 @@ export class SiteReader {
       return toJson(answer)
     }
     const ingresses = inventory.all('Ingress').map((written) => {
-      const isStored = stringAt(written, 'metadata', 'creationTimestamp') !== ''
-      const ingress = isStored ? written : withDefaultClass(written, view)
+      const ingress = isStored(written) ? written : withDefaultClass(written, view)
       return { ingress, ...(ask(this.ofIngress, ingress, labelOf(ingress)) as Reading) }
     })
     const shared = ask(this.ofCluster, { metadata: {} }, 'each class') as unknown as Omit<Proxies, 'ingresses'>

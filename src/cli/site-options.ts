@@ -10,12 +10,12 @@ import { trim } from '../cluster/trim.js'
 import type { Finding } from '../engine/finding.js'
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
-import { stringAt, type KubeObject } from '../kube/object.js'
+import type { KubeObject } from '../kube/object.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { loadPolicySet, PolicyFiles } from '../policy/load.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { printable } from '../report/printable.js'
-import { Inventory, ROUTING_KINDS, type RoutingKind } from '../routing/inventory.js'
+import { Inventory, inventoryOfFiles, ROUTING_KINDS, type RoutingKind } from '../routing/inventory.js'
 import type { Entry, Subject } from '../routing/route.js'
 import type { Site } from '../routing/site.js'
 import {
@@ -36,13 +36,9 @@ export interface SiteReading {
 }
 
 interface Source {
-  readonly objects: readonly KubeObject[]
+  readonly inventory: Inventory
   readonly view: ClusterView
-  readonly unseenKinds: readonly RoutingKind[]
 }
-
-// Files that hold none of a kind were not written to say that there is none.
-const OFTEN_LEFT_OUT: readonly RoutingKind[] = ['ConfigMap', 'EndpointSlice', 'GatewayClass', 'Pod', 'Secret']
 
 export function addSiteOptions(command: Command): Command {
   return addClusterOptions(addPolicyOptions(command))
@@ -58,30 +54,29 @@ export async function readSite(options: SiteOptions): Promise<SiteReading> {
   const failures: IndexFailure[] = []
   const onIndexFailure = (failure: IndexFailure): void => void failures.push(failure)
 
-  const all = [...reader.needs, policies.needs]
-  const routingKinds = withBundled.kinds.all().filter(({ id }) => ROUTING_KINDS.has(id))
-  const needs: ClusterNeeds = {
-    kinds: distinct([...routingKinds, ...all.flatMap(({ kinds }) => kinds)], ({ id }) => id),
-    wholeKinds: all.flatMap(({ wholeKinds }) => wholeKinds),
-    indexes: distinct(
-      all.flatMap(({ indexes }) => indexes),
-      ({ name }) => name,
-    ),
-  }
   const state = readState(options)
-  const { objects, view, unseenKinds } =
+  // Files are all in memory, so there is no need to compile every rule to learn what it reads.
+  const ofPolicies =
+    state === undefined ? policies.needs : { kinds: [], wholeKinds: [], indexes: policies.possibleIndexes }
+  const routingKinds = withBundled.kinds.all().filter(({ id }) => ROUTING_KINDS.has(id))
+  const needs = unionOf([{ kinds: routingKinds, wholeKinds: [], indexes: [] }, ...reader.needs, ofPolicies])
+  const { inventory, view } =
     state === undefined
       ? await fromCluster(needs, options, onIndexFailure)
       : fromFiles(state, withBundled, needs, options, onIndexFailure)
   if (failures.length > 0) throw new InputErrors(failures.map(indexError))
 
-  const shown = options.withoutSecrets ? objects.filter(({ kind }) => kind !== 'Secret') : objects
-  const inventory = new Inventory(shown, options.withoutSecrets ? [...unseenKinds, 'Secret'] : unseenKinds)
   return { site: reader.read(inventory, view), findingsOf: findingsFinder(policies, view, Date.now()) }
 }
 
-function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()]
+function unionOf(all: readonly ClusterNeeds[]): ClusterNeeds {
+  const kinds = new Map(all.flatMap((needs) => needs.kinds).map((kind) => [kind.id, kind]))
+  const indexes = new Map(all.flatMap((needs) => needs.indexes).map((index) => [index.name, index]))
+  return {
+    kinds: [...kinds.values()],
+    wholeKinds: all.flatMap((needs) => needs.wholeKinds),
+    indexes: [...indexes.values()],
+  }
 }
 
 function fromFiles(
@@ -92,12 +87,10 @@ function fromFiles(
   onIndexFailure: (failure: IndexFailure) => void,
 ): Source {
   const kinds = kindsWith(policies.kinds, state)
-  const withDefaults = allWithDefaults(state, kinds, 'default')
-  const view = offlineView(needs, kinds, withDefaults, { complete: true, version, withoutSecrets, onIndexFailure })
-  // A Pod's manifest says nothing of whether it is ready.
-  const objects = withDefaults.filter((object) => object.kind !== 'Pod' || stringAt(object, 'status', 'phase') !== '')
-  const given = new Set(objects.map(({ kind }) => kind))
-  return { objects, view, unseenKinds: OFTEN_LEFT_OUT.filter((kind) => !given.has(kind)) }
+  const objects = allWithDefaults(state, kinds, 'default').filter(({ kind }) => kind !== 'Secret' || !withoutSecrets)
+  const inventory = inventoryOfFiles(objects)
+  const limits = { version, withoutSecrets: !inventory.sees('Secret') }
+  return { inventory, view: offlineView(needs, kinds, objects, { ...limits, complete: true, onIndexFailure }) }
 }
 
 async function fromCluster(
@@ -114,7 +107,8 @@ async function fromCluster(
   try {
     const limits = { version: options.kubeVersion, withoutSecrets: options.withoutSecrets, namespaces: [] }
     const { store, unread } = await listedView(client, needs, { ...limits, onIndexFailure, onObjects })
-    return { objects, view: store, unseenKinds: unseenAmong(unread) }
+    const withheld: RoutingKind[] = options.withoutSecrets ? ['Secret'] : []
+    return { inventory: new Inventory(objects, [...withheld, ...unseenAmong(unread)]), view: store }
   } finally {
     client.close()
   }

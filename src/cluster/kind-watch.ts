@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { nameOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
 import { statusOf, waitAskedBy, type ApiClient } from '../api/api-client.js'
 import type { KindTable } from './kind-table.js'
+import { sharedDiscovery } from '../api/discovery.js'
 import { collectionPath, explainFailure, failedAsAbsent, isInstalled, listPages } from '../api/listing.js'
 import { MAX_WAIT_MS } from '../api/retry-after.js'
 import { jittered, type Timing } from './watch-timing.js'
@@ -72,8 +73,11 @@ export class KindWatch {
   }
 
   private async follow(): Promise<void> {
-    const { client } = this.options
-    if (this.state === 'absent' && !(await isInstalled(client, this.table.kind, { signal: this.stopped.signal }))) {
+    const { client, timing } = this.options
+    if (
+      this.state === 'absent' &&
+      !(await isInstalled(this.table.kind, sharedDiscovery(client, timing.absentPollMs)))
+    ) {
       this.cancelExpiry()
       return
     }

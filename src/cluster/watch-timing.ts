@@ -11,8 +11,8 @@ export const TIMING = {
   watchMs: 45_000,
   /** A quiet watch looks like a dead one, so /version is asked for this often, and given this long to answer. */
   heartbeatMs: 5_000,
-  /** A CustomResourceDefinition is noticed sooner than the controller that comes with it has started. */
-  absentPollMs: 5_000,
+  /** A CustomResourceDefinition is noticed within twice this, sooner than its controller has started. */
+  absentPollMs: 2_500,
   /** How long a reload waits for its new view: a listing of some hundred thousand objects. */
   handoverMs: 60_000,
 }

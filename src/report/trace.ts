@@ -17,15 +17,18 @@ const HOP_WIDTH = 'certificate'.length
 
 const MARKS: Readonly<Record<Step['state'], readonly [Style, string]>> = {
   ok: ['faint', 'ok'],
+  unseen: ['faint', '-'],
   caution: ['warned', 'note'],
   fails: ['denied', 'FAILS'],
   unknown: ['noted', '?'],
 }
 const MARK_WIDTH = 'FAILS'.length
 
-/** A step that passes needs no explanation. */
+/** A step that passes needs no explanation, and mere advice gives none. */
 function explaining({ state, subjects = [], misses = [] }: Step, findingsOf: FindingsOf): Finding[] {
-  return state === 'ok' ? [] : findingsOf([...subjects, ...misses.slice(0, MISSES_SHOWN).map(({ subject }) => subject)])
+  if (state === 'ok' || state === 'unseen') return []
+  const found = findingsOf([...subjects, ...misses.slice(0, MISSES_SHOWN).map(({ subject }) => subject)])
+  return found.filter(({ outcome }) => outcome !== 'noted')
 }
 
 export function traceText(trace: Trace, findingsOf: FindingsOf, { colour }: { readonly colour: boolean }): string {

@@ -1,11 +1,18 @@
 import { coversHost, readCertificates } from '../kube/certificate.js'
 import { objectAt, stringAt } from '../kube/object.js'
 import type { Inventory } from './inventory.js'
+import type { Step } from './route.js'
 
 export interface ServedCertificate {
-  readonly problem: '' | 'missing' | 'incomplete' | 'other-name' | 'expired'
+  readonly problem: '' | 'unseen' | 'missing' | 'incomplete' | 'other-name' | 'expired'
   /** A sentence. */
   readonly text: string
+}
+
+/** The first that is good, or else the first that may be. */
+export function fittingAmong(found: readonly ServedCertificate[]): Pick<Step, 'state' | 'text'> | undefined {
+  const fitting = found.find(({ problem }) => problem === '') ?? found.find(({ problem }) => problem === 'unseen')
+  return fitting && { state: fitting.problem === '' ? 'ok' : 'unseen', text: fitting.text }
 }
 
 /** What a client that asks for a host makes of the certificate in a Secret. */
@@ -15,12 +22,12 @@ export function certificateIn(namespace: string, name: string, host: string, inv
   if (secret === undefined) {
     return inventory.sees('Secret')
       ? { problem: 'missing', text: `There is no ${title}.` }
-      : { problem: '', text: `${title}, which is not in sight.` }
+      : { problem: 'unseen', text: `${title}, which is not in sight.` }
   }
   const absent = ['tls.crt', 'tls.key'].filter((key) => !Object.hasOwn(objectAt(secret, 'data'), key))
   if (absent.length > 0) return { problem: 'incomplete', text: `${title} lacks ${absent.join(' and ')}.` }
   const [leaf] = readCertificates(stringAt(secret, 'data', 'tls.crt'))
-  if (leaf === undefined) return { problem: '', text: `${title}, whose certificate cannot be read.` }
+  if (leaf === undefined) return { problem: 'unseen', text: `${title}, whose certificate cannot be read.` }
 
   const names = [...(leaf.dnsNames.length > 0 ? leaf.dnsNames : [leaf.commonName]), ...leaf.ipAddresses]
   const covering = names.find((one) => coversHost(one, host))

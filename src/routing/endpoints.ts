@@ -9,12 +9,13 @@ import { labelOf, type Backend, type Step } from './route.js'
 /** It fails only where it is certain that nothing is ready. */
 export function endpointsStep(backend: Omit<Backend, 'weight'>, inventory: Inventory): Step {
   const service = inventory.get('Service', backend.namespace, backend.name)
-  if (service === undefined) return { hop: 'endpoints', state: 'ok', text: `${backendTitle(backend)} is not in sight.` }
+  if (service === undefined)
+    return { hop: 'endpoints', state: 'unseen', text: `${backendTitle(backend)} is not in sight.` }
   const workloads = workloadsBehind(service, inventory)
   const subjects = [service, ...workloads].map((object) => ({ object }))
   const step = (state: Step['state'], text: string): Step => ({ hop: 'endpoints', state, text, subjects })
   if (isExternalName(service)) {
-    return step('ok', `${labelOf(service)} stands for ${stringAt(service, 'spec', 'externalName')}, outside this view.`)
+    return step('unseen', `${labelOf(service)} stands for ${stringAt(service, 'spec', 'externalName')}.`)
   }
 
   const servicePort = servicePortOf(service, backend.port)
@@ -31,8 +32,8 @@ export function endpointsStep(backend: Omit<Backend, 'weight'>, inventory: Inven
     slices.length > 0 || (hasSelector && inventory.sees('Pod')) || (inventory.sees('EndpointSlice') && !isRunning)
   const cause = hasSelector ? causeOf(pods, workloads, servicePort, inventory) : 'It has no selector.'
   if (isCertain) return step('fails', `${labelOf(service)} has no ready endpoints. ${cause}`.trim())
-  const unseen = `Whether anything is ready behind ${labelOf(service)} is not in sight.`
-  return workloads.length > 0 && !isRunning ? step('caution', `${unseen} ${cause}`) : step('ok', unseen)
+  const unseen = `The endpoints of ${labelOf(service)} are not in sight.`
+  return workloads.length > 0 && !isRunning ? step('caution', `${unseen} ${cause}`) : step('unseen', unseen)
 }
 
 function readyIn(slices: readonly KubeObject[], servicePort: Json | undefined): string[] {

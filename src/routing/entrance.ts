@@ -13,6 +13,7 @@ import {
   type KubeObject,
 } from '../kube/object.js'
 import { usableNodes } from '../kube/placement.js'
+import { isStored } from './age.js'
 import type { Inventory } from './inventory.js'
 import { isReady, isScaledToZero, podOf, podsOf, selects, someNames, whyNotReady } from './pods.js'
 import { USUAL_PORTS, type HttpRequest } from './request.js'
@@ -27,9 +28,11 @@ interface Door {
 export function entranceStep(entry: Entry, request: HttpRequest, inventory: Inventory): Step {
   const workloads = entry.workloads()
   const services = servicesOf(workloads, inventory)
-  const subjects = [...workloads, ...services].map((object) => ({ object }))
-  const step = (state: Step['state'], text: string): Step => ({ hop: 'entrance', state, text, subjects })
-  if (workloads.length === 0) return step('ok', "The proxy's pods are not in sight, so neither is the way to them.")
+  const step = (state: Step['state'], text: string): Step => {
+    const subjects = (state === 'fails' ? workloads : services).map((object) => ({ object }))
+    return { hop: 'entrance', state, text, subjects }
+  }
+  if (workloads.length === 0) return step('unseen', "The proxy's pods are not in sight.")
 
   const title = someNames(workloads.map(labelOf))
   const pods = inventory.sees('Pod') ? workloads.flatMap((workload) => podsOf(workload, inventory)) : []
@@ -88,8 +91,8 @@ function doorsOf(service: KubeObject, request: HttpRequest, place: string): Door
     const addresses = listAt(service, 'status', 'loadBalancer', 'ingress').map(
       (one) => stringAt(one, 'ip') || stringAt(one, 'hostname'),
     )
-    // A manifest has no status, which says nothing of the address that it will get.
-    const isPending = addresses.length === 0 && child(service.status, 'loadBalancer') !== undefined
+    // A manifest says nothing of the address that it will get.
+    const isPending = addresses.length === 0 && isStored(service)
     const address = addresses.length > 0 ? ` at ${addresses.join(', ')}` : ''
     const text = isPending
       ? `LoadBalancer ${labelOf(service)} has no address yet.`

@@ -63,3 +63,16 @@ export class Inventory {
     return this.byKind.get(kind)?.get(`${namespace}/${name}`)
   }
 }
+
+// Files that hold none of such a kind were not written to say that there is none.
+const OFTEN_LEFT_OUT: readonly RoutingKind[] = ['ConfigMap', 'EndpointSlice', 'GatewayClass', 'Pod', 'Secret']
+
+export function inventoryOfFiles(written: readonly KubeObject[]): Inventory {
+  // A Pod's manifest says nothing of whether it is ready.
+  const objects = written.filter((object) => object.kind !== 'Pod' || stringAt(object, 'status', 'phase') !== '')
+  const given = new Set(objects.map(({ kind }) => kind))
+  return new Inventory(
+    objects,
+    OFTEN_LEFT_OUT.filter((kind) => !given.has(kind)),
+  )
+}

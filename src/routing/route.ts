@@ -46,8 +46,11 @@ export interface Miss {
 
 export interface Step {
   readonly hop: Hop
-  /** `caution` lets the request pass, or some of them, but may well be what its sender is asking about. */
-  readonly state: 'ok' | 'caution' | 'fails' | 'unknown'
+  /**
+   * `unseen` is taken to pass, since its objects are not in sight. `caution` lets the request pass, or some of them, but
+   * may well be what its sender is asking about. `unknown` keeps the route's end from being told.
+   */
+  readonly state: 'ok' | 'unseen' | 'caution' | 'fails' | 'unknown'
   readonly text: string
   readonly misses?: readonly Miss[]
   readonly subjects?: readonly Subject[]
@@ -67,11 +70,11 @@ export interface Backend {
 export interface Ending {
   readonly outcome: Outcome
   /** Set where the proxy answers by itself. */
-  readonly status?: number
+  readonly status?: number | undefined
   readonly location?: string
   /** What the backend is sent. */
-  readonly path?: string
-  readonly query?: string
+  readonly path?: string | undefined
+  readonly query?: string | undefined
   readonly guards?: readonly Guard[]
   readonly backends?: readonly Backend[]
 }
@@ -108,7 +111,7 @@ export function after(steps: readonly Step[], route: Route): Route {
 
 /** Without a status, no HTTP answer comes at all. */
 export function failure(step: Omit<Step, 'state'>, status?: number): Route {
-  return { outcome: 'error', ...(status !== undefined && { status }), steps: [{ ...step, state: 'fails' }] }
+  return { outcome: 'error', status, steps: [{ ...step, state: 'fails' }] }
 }
 
 export function doubt(step: Omit<Step, 'state'>): Route {

@@ -88,7 +88,9 @@ function delivered(route: Route, entry: Entry, inventory: Inventory): Route {
   const soften = (step: Step): Step => (step.state === 'fails' && !isLost ? { ...step, state: 'caution' } : step)
   const steps = [...route.steps, ...ways.flatMap((way) => way.steps).map(soften)]
   const status = ways.find((way) => way.steps.length > 0)?.backend.status
-  return isLost && route.outcome === 'backend' && status !== undefined
-    ? { outcome: 'error', status, guards: route.guards ?? [], backends, steps }
-    : { ...route, backends, steps }
+  const ending =
+    isLost && route.outcome === 'backend'
+      ? { outcome: 'error' as const, status, path: undefined, query: undefined }
+      : {}
+  return { ...route, ...ending, backends, steps }
 }

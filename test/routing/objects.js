@@ -3,7 +3,7 @@ import { SiteReader } from '#dist/audit/site-reading.js'
 import { allWithDefaults } from '#dist/cluster/fixed-cluster.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
 import { PolicyFiles } from '#dist/policy/load.js'
-import { Inventory } from '#dist/routing/inventory.js'
+import { inventoryOfFiles } from '#dist/routing/inventory.js'
 import { requestFor } from '#dist/routing/request.js'
 import { trace } from '#dist/routing/trace.js'
 import { controllerPod, workload } from '../support/cluster-objects.js'
@@ -23,11 +23,9 @@ export function object(apiVersion, kind, id, rest = {}, metadata = {}) {
 
 export const withDefaults = (objects) => allWithDefaults(objects, kinds, 'default')
 
-/** As in files, only the kinds that are among the objects are taken to be in sight. */
 export function siteOf(written) {
   const objects = withDefaults(written)
-  const unseen = ['EndpointSlice', 'Pod', 'Secret'].filter((kind) => !objects.some((one) => one.kind === kind))
-  return reader.read(new Inventory(objects, unseen), offlineView(needs, kinds, objects, { complete: true }))
+  return reader.read(inventoryOfFiles(objects), offlineView(needs, kinds, objects, { complete: true }))
 }
 
 export function routeOf(site, url, { method, headers = {}, via } = {}) {

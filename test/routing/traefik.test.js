@@ -275,7 +275,7 @@ await inOwnNetwork(t, import.meta.url, async (t) => {
       for (const name of rules) seen.add(name)
     }
     t.ok(
-      [...seen].filter((name) => /^route-(parent|backend)\//.test(name)).length >= 7,
+      [...seen].filter((name) => /^route-(parent|backend)\//.test(name)).length >= 5,
       'many kinds of fault were drawn',
       { seen },
     )

@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:ff5494bd97900f1a4b298019e0b6f5119392e2828a953f08a3c79f90e5a9b593
+bundledDigest: sha256:16003a4ab84c74295d8a20b50805ece3c2495d4acd34dba1f47110beaafcfae3
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -26,6 +26,26 @@ validate:
   - apiGroups: [cert-manager.io]
     apiVersions: [v1]
     resources: [certificates, clusterissuers, issuers]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1]
+    resources: [backendtlspolicies, gateways, grpcroutes, httproutes, listenersets, tlsroutes]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1alpha2]
+    resources: [backendtlspolicies, grpcroutes, tlsroutes]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1alpha3]
+    resources: [backendtlspolicies, tlsroutes]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1beta1]
+    resources: [gateways, httproutes]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [gateway.networking.x-k8s.io]
+    apiVersions: [v1alpha1]
+    resources: [xlistenersets]
     operations: [CREATE, UPDATE]
   - apiGroups: [metallb.io]
     apiVersions: [v1beta1]
@@ -98,6 +118,46 @@ changes:
     apiVersions: [v1beta1]
     resources: [externalsecrets]
     operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.envoyproxy.io]
+    apiVersions: [v1alpha1]
+    resources: [httproutefilters]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1]
+    resources: [gatewayclasses, referencegrants]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1]
+    resources: [backendtlspolicies, gateways, grpcroutes, httproutes, listenersets, tlsroutes]
+    operations: [DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1alpha2]
+    resources: [referencegrants]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1alpha2]
+    resources: [backendtlspolicies, grpcroutes, tlsroutes]
+    operations: [DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1alpha3]
+    resources: [backendtlspolicies, tlsroutes]
+    operations: [DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1beta1]
+    resources: [gatewayclasses, referencegrants]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1beta1]
+    resources: [gateways, httproutes]
+    operations: [DELETE]
+  - apiGroups: [gateway.networking.x-k8s.io]
+    apiVersions: [v1alpha1]
+    resources: [xlistenersets]
+    operations: [DELETE]
+  - apiGroups: [gateway.nginx.org]
+    apiVersions: [v1alpha1]
+    resources: [authenticationfilters, snippetsfilters]
+    operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [metallb.io]
     apiVersions: [v1beta1]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
@@ -117,6 +177,10 @@ changes:
   - apiGroups: [secrets-store.csi.x-k8s.io]
     apiVersions: [v1alpha1]
     resources: [secretproviderclasses]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [traefik.io]
+    apiVersions: [v1alpha1]
+    resources: [middlewares]
     operations: [CREATE, UPDATE, DELETE]
 claims:
   - policy: controller-in-use
@@ -417,7 +481,7 @@ validateIf:
   - name: update-configmaps
     resources: [configmaps]
     operations: [UPDATE]
-    expression: "‹suggested› && (has(object.data) || has(oldObject.data) || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.data) ? object.data : null) != (has(oldObject.data) ? oldObject.data : null)))"
+    expression: "‹suggested› && (has(object.data) || has(oldObject.data) || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && ((has(object.binaryData) ? object.binaryData : null) != (has(oldObject.binaryData) ? oldObject.binaryData : null) || (has(object.data) ? object.data : null) != (has(oldObject.data) ? oldObject.data : null))))"
   - name: create-update-pods
     resources: [pods]
     operations: [CREATE, UPDATE]
@@ -427,39 +491,53 @@ validateIf:
     resources: [cronjobs, jobs]
     operations: [CREATE, UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
-  - name: create-ciliumloadbalancerippools-etc
+  - name: create-authenticationfilters-etc
     resources:
-      [
-        ciliumloadbalancerippools,
-        externalsecrets,
-        namespaces,
-        nodes,
-        replicasets,
-        replicationcontrollers,
-        sealedsecrets,
-        secretproviderclasses,
-      ]
+      - authenticationfilters
+      - ciliumloadbalancerippools
+      - externalsecrets
+      - gatewayclasses
+      - httproutefilters
+      - middlewares
+      - namespaces
+      - nodes
+      - referencegrants
+      - replicasets
+      - replicationcontrollers
+      - sealedsecrets
+      - secretproviderclasses
+      - snippetsfilters
     operations: [CREATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
   - name: delete-update-ciliumloadbalancerippools
     resources: [ciliumloadbalancerippools]
     operations: [DELETE, UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
-  - name: delete-bgpadvertisements-etc
+  - name: delete-authenticationfilters-etc
     resources:
+      - authenticationfilters
+      - backendtlspolicies
       - bgpadvertisements
       - certificates
       - clusterissuers
       - clusterrolebindings
       - clusterroles
       - externalsecrets
+      - gatewayclasses
+      - gateways
+      - grpcroutes
+      - httproutefilters
+      - httproutes
       - ingressclasses
       - ingresses
       - ipaddresspools
       - issuers
       - l2advertisements
+      - listenersets
+      - middlewares
       - networkpolicies
       - nodes
+      - referencegrants
       - replicasets
       - replicationcontrollers
       - rolebindings
@@ -468,6 +546,9 @@ validateIf:
       - secretproviderclasses
       - secrets
       - services
+      - snippetsfilters
+      - tlsroutes
+      - xlistenersets
     operations: [DELETE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
   - name: delete-daemonsets-etc
@@ -482,14 +563,22 @@ validateIf:
     resources: [namespaces]
     operations: [UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && ((has(object.metadata.labels) ? object.metadata.labels : null) != (has(oldObject.metadata.labels) ? oldObject.metadata.labels : null) || [object, oldObject].exists(a, has(a.metadata.annotations) && (size(a.metadata.annotations) > 500 || a.metadata.annotations.exists(key, key.startsWith('openshift.io/sa.scc.uid-range') && ![object, oldObject].all(b, has(b.metadata.annotations) && key in b.metadata.annotations && b.metadata.annotations[key] == a.metadata.annotations[key])))))"
+  - name: update-gatewayclasses
+    resources: [gatewayclasses]
+    operations: [UPDATE]
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && ((has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.status) ? object.status : null) != (has(oldObject.status) ? oldObject.status : null))"
   - name: update-externalsecrets-etc
-    resources: [externalsecrets, sealedsecrets, secretproviderclasses]
+    resources: [externalsecrets, referencegrants, sealedsecrets, secretproviderclasses]
     operations: [UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null)"
   - name: update-deployments.scale-etc
     resources: [deployments, replicasets, replicationcontrollers, statefulsets]
     operations: [UPDATE]
     expression: "!has(request.subResource) || request.subResource != 'scale' || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && object.spec != oldObject.spec)"
+  - name: update-authenticationfilters-etc
+    resources: [authenticationfilters, httproutefilters, middlewares, snippetsfilters]
+    operations: [UPDATE]
+    expression: 'false'
   - name: update-replicasets-etc
     resources: [replicasets, replicationcontrollers]
     operations: [UPDATE]
@@ -511,6 +600,15 @@ read:
     resources: [ciliumloadbalancerippools]
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
+  - apiGroups: [gateway.envoyproxy.io]
+    resources: [httproutefilters]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources:
+      [backendtlspolicies, gatewayclasses, gateways, grpcroutes, httproutes, listenersets, referencegrants, tlsroutes]
+  - apiGroups: [gateway.networking.x-k8s.io]
+    resources: [xlistenersets]
+  - apiGroups: [gateway.nginx.org]
+    resources: [authenticationfilters, snippetsfilters]
   - apiGroups: [metallb.io]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
   - apiGroups: [networking.k8s.io]
@@ -519,6 +617,8 @@ read:
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
   - apiGroups: [secrets-store.csi.x-k8s.io]
     resources: [secretproviderclasses]
+  - apiGroups: [traefik.io]
+    resources: [middlewares]
 auditRead:
   - apiGroups: ['']
     resources: [configmaps, namespaces, nodes, pods, replicationcontrollers, secrets, services]
@@ -536,6 +636,15 @@ auditRead:
     resources: [ciliumloadbalancerippools]
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
+  - apiGroups: [gateway.envoyproxy.io]
+    resources: [httproutefilters]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources:
+      [backendtlspolicies, gatewayclasses, gateways, grpcroutes, httproutes, listenersets, referencegrants, tlsroutes]
+  - apiGroups: [gateway.networking.x-k8s.io]
+    resources: [xlistenersets]
+  - apiGroups: [gateway.nginx.org]
+    resources: [authenticationfilters, snippetsfilters]
   - apiGroups: [metallb.io]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
   - apiGroups: [networking.k8s.io]
@@ -544,9 +653,12 @@ auditRead:
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
   - apiGroups: [secrets-store.csi.x-k8s.io]
     resources: [secretproviderclasses]
+  - apiGroups: [traefik.io]
+    resources: [middlewares]
 names:
   - acme-account
   - acme-challenge-path
+  - acme-gateway-solver
   - acme-names
   - acme-solver-class
   - acme-solver-name
@@ -566,6 +678,7 @@ names:
   - backend-not-http
   - backend-port-in-use
   - backend-protocol
+  - backend-tls
   - basic-auth
   - canary
   - catch-all-taken
@@ -588,6 +701,10 @@ names:
   - controller-version
   - controller-vulnerabilities
   - eligible-nodes
+  - gateway-certificate
+  - gateway-class
+  - gateway-issuing
+  - gateway-listener
   - host-network-dns
   - host-ports
   - ingress-backend
@@ -598,6 +715,7 @@ names:
   - issuer-exists
   - issuer-in-use
   - issuer-secret
+  - listener-set
   - load-balancer
   - local-traffic-policy
   - metallb-advertisement
@@ -612,6 +730,13 @@ names:
   - proxy-buffers
   - regex-mode
   - rewrite-target
+  - route-backend
+  - route-parent
+  - route-pattern
+  - route-reach
+  - route-redirect
+  - route-rule
+  - route-shadowed
   - service-selector
   - service-target-port
   - setting-buffers
@@ -629,5 +754,6 @@ names:
   - tls-host
   - tls-offload
   - tls-secret
+  - traefik-gateway
   - webhook-service
   - workload-service

@@ -90,7 +90,7 @@ export function subjectOf({ route, position }: RuleMatch): Subject {
 }
 
 function missOf(match: RuleMatch, reason: string): Miss | undefined {
-  return reason === '' ? undefined : { text: `${ruleTitle(match)}: ${reason}.`, subject: subjectOf(match) }
+  return reason === '' ? undefined : { text: `${ruleTitle(match)}, because ${reason}.`, subject: subjectOf(match) }
 }
 
 /** '' for a match that is nowhere near, unless nothing else is. */

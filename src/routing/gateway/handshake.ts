@@ -1,6 +1,6 @@
 // The certificate of a listener, and whether it asks the client for one.
 import { child, listAt, objectAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
-import { certificateIn, type ServedCertificate } from '../certificate.js'
+import { certificateIn, fittingAmong, type ServedCertificate } from '../certificate.js'
 import type { Inventory } from '../inventory.js'
 import { labelOf, type Guard, type Step, type Subject } from '../route.js'
 import { portOf, protocolOf } from './listeners.js'
@@ -17,16 +17,16 @@ export function certificateStep(listener: Json, owner: Subject, host: string, in
   const found = references.map((reference) => certificateAt(owner.object, reference, host, inventory))
   const unusable = found.find(({ problem }) => problem === 'missing' || problem === 'incomplete')
   if (unusable !== undefined) return step('fails', `${unusable.text} The listener does not serve without it.`)
-  const fitting = found.find(({ problem }) => problem === '')
+  const fitting = fittingAmong(found)
   return fitting
-    ? step('ok', fitting.text)
+    ? step(fitting.state, fitting.text)
     : step('caution', `${found.map(({ text }) => text).join(' ')} Browsers will warn.`)
 }
 
 function certificateAt(owner: KubeObject, reference: Json, host: string, inventory: Inventory): ServedCertificate {
   const target = targetOfReference(owner, reference, 'Secret')
   const title = `${target.kind} ${target.namespace}/${target.name}`
-  if (target.group !== '') return { problem: '', text: `${title}, which is not in sight.` }
+  if (target.group !== '') return { problem: 'unseen', text: `${title}, which is not in sight.` }
   if (target.kind !== 'Secret') return { problem: 'missing', text: `${title} is no Secret.` }
   if (inventory.sees('ReferenceGrant') && !mayRefer(owner, target, inventory.in(target.namespace, 'ReferenceGrant'))) {
     return { problem: 'missing', text: `No ReferenceGrant lets ${labelOf(owner)} use ${title}.` }

@@ -68,7 +68,7 @@ function adjusted({ rule }: RuleMatch, route: Route, inventory: Inventory): Rout
 /** The specification's route, with a word of Traefik's if that ends otherwise. */
 export function withDeparture(specified: Route, departure: Route): Route {
   if (specified.outcome === 'unknown' || endingTitle(specified) === endingTitle(departure)) return specified
-  const cause = departure.steps.find(({ state }) => state !== 'ok') ?? departure.steps[0]
+  const cause = departure.steps.find(({ state }) => state === 'fails' || state === 'unknown') ?? departure.steps[0]
   const text = `Traefik departs from the specification here. ${cause?.text ?? ''} Its result: ${endingTitle(departure)}.`
   return { ...specified, departure, steps: [...specified.steps, { hop: 'rule', state: 'caution', text }] }
 }

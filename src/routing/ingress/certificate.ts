@@ -1,5 +1,5 @@
 import { namespaceOf } from '../../kube/object.js'
-import { certificateIn } from '../certificate.js'
+import { certificateIn, fittingAmong } from '../certificate.js'
 import type { Inventory } from '../inventory.js'
 import type { Step } from '../route.js'
 import { secretsFor, type Served } from './served.js'
@@ -12,13 +12,14 @@ export function certificateStep(host: string, offers: readonly Served[], invento
   const subjects = offers.flatMap(({ ingress }) =>
     [['spec', 'tls'], ['metadata']].map((path) => ({ object: ingress, path })),
   )
-  const own = found.find(({ problem }) => problem === '') ?? found.find(({ problem }) => problem === 'expired')
-  if (own !== undefined)
-    return { hop: 'certificate', state: own.problem === '' ? 'ok' : 'caution', text: own.text, subjects }
+  const own = fittingAmong(found)
+  if (own !== undefined) return { hop: 'certificate', ...own, subjects }
+  const expired = found.find(({ problem }) => problem === 'expired')
+  if (expired !== undefined) return { hop: 'certificate', state: 'caution', text: expired.text, subjects }
 
   const [namespace = '', name = ''] = fallback.split('/')
   const standIn = fallback === '' ? undefined : certificateIn(namespace, name, host, inventory)
   const cause = found[0]?.text ?? `No Ingress has one for ${host}.`
   const text = `${cause} The proxy's default one is served${standIn ? `: ${standIn.text}` : ', of which browsers will warn.'}`
-  return { hop: 'certificate', state: standIn?.problem === '' ? 'ok' : 'caution', text, subjects }
+  return { hop: 'certificate', state: fittingAmong(standIn ? [standIn] : [])?.state ?? 'caution', text, subjects }
 }

@@ -96,7 +96,7 @@ export function subjectOf({ served, place }: IngressPath): Subject {
 }
 
 export function missOf(path: IngressPath, reason: string): Miss[] {
-  return reason === '' ? [] : [{ text: `${pathTitle(path)}: ${reason}.`, subject: subjectOf(path) }]
+  return reason === '' ? [] : [{ text: `${pathTitle(path)}, because ${reason}.`, subject: subjectOf(path) }]
 }
 
 /** The wildcard of an Ingress or a certificate that stands for a host: it covers exactly one label. */

@@ -15,7 +15,7 @@ export function rewritten(
   if (groups === null) return request
   const [front = '', ...rest] = target.split('?')
   const isRedirect = /^(https?:\/\/|\$scheme)/.test(target)
-  const newPath = expanded(front, request, path, groups)
+  const newPath = expanded(front, request, path, isRedirect ? groups.map((group) => escaped(group ?? '')) : groups)
   const ownQuery = expanded(rest.join('?').replace(/\?$/, ''), request, path, groups)
   if (newPath === undefined || ownQuery === undefined) return undefined
   // A question mark at the end drops the request's own query.

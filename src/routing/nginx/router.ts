@@ -1,10 +1,11 @@
 // ingress-nginx, by the source of release 1.15.
+import { child } from '../../kube/object.js'
 import { toBackends } from '../backends.js'
 import { certificateStep } from '../ingress/certificate.js'
 import type { IngressRouter } from '../ingress/entry.js'
 import { coversOneLabel, missOf, pathTitle, serviceOf, subjectOf, type Proxy, type Served } from '../ingress/served.js'
 import type { Inventory } from '../inventory.js'
-import { nearMiss, withoutLastSlash } from '../patterns.js'
+import { nearMiss, plainStartOf, withoutLastSlash } from '../patterns.js'
 import { originOf, targetOf, type HttpRequest } from '../request.js'
 import { after, doubt, failure, inDoubt, labelOf, redirect, type Miss, type Route, type Step } from '../route.js'
 import { isOn, settingOf } from './annotations.js'
@@ -90,13 +91,13 @@ export class NginxRouter implements IngressRouter {
     if (path === '/' && appRoot !== undefined) return redirect(302, originOf(request) + appRoot, 'app-root')
 
     const arrival = { request, path, server, location: chosen.location }
-    const step = ruleStep(arrival)
+    const step = ruleStep(arrival, this.controller.servers)
     if (chosen.addsSlash) {
       const location = originOf(request) + targetOf({ path: `${path}/`, query: request.query })
       return after([step], redirect(301, location, "nginx's habit of adding the slash that a path ends in"))
     }
     const answer = answerOf(arrival, this.controller)
-    const isUnclaimed = chosen.location.backend === undefined
+    const isUnclaimed = child(chosen.location.backend, 'service') === undefined
     const state = isUnclaimed ? (answer.status === 404 ? 'fails' : 'caution') : step.state
     const route = after([{ ...step, state }], answer)
     const owners = [chosen.location.served].filter((served) => served !== undefined)
@@ -112,7 +113,7 @@ function serverStep({ host, locations: { regexCause } }: Server, requested: stri
   return { hop: 'server', state: 'ok', text: name + (mode ?? '') }
 }
 
-function ruleStep({ path, server: { locations }, location }: Arrival): Step {
+function ruleStep({ request, path, server: { host, locations }, location }: Arrival, servers: Servers): Step {
   const { rule, served, backend } = location
   const reasonOf = (other: Location): string => {
     if (matches(locations, other, path) !== true) {
@@ -125,7 +126,9 @@ function ruleStep({ path, server: { locations }, location }: Arrival): Step {
   const reasons = new Map(
     locations.all.map((other) => [other.rule, reasonOf(other)] as const).filter(([, text]) => text),
   )
+  const idle = [...servers.idleCanaries].filter(([one]) => [host, request.host].includes(one.host))
   const misses: Miss[] = [
+    ...idle.filter(([one]) => path.startsWith(plainStartOf(one.path))).flatMap(([one, reason]) => missOf(one, reason)),
     ...locations.dropped
       .filter((other) => other.path === rule?.path)
       .flatMap((other) => missOf(other, 'the older of two equal paths wins')),

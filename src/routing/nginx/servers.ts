@@ -3,7 +3,16 @@ import { compareText } from '../../kube/identity.js'
 import { idOf, listAt } from '../../kube/object.js'
 import { compareAges } from '../age.js'
 import type { WantedBackend } from '../backends.js'
-import { byHost, defaultBackendOf, hostsOf, pathsOn, serviceOf, wildcardFor, type Served } from '../ingress/served.js'
+import {
+  byHost,
+  defaultBackendOf,
+  hostsOf,
+  pathsOn,
+  serviceOf,
+  wildcardFor,
+  type IngressPath,
+  type Served,
+} from '../ingress/served.js'
 import { matchPattern } from '../patterns.js'
 import { isOn } from './annotations.js'
 import type { Canary } from './canary.js'
@@ -25,6 +34,8 @@ export class Servers {
   private readonly aliases = new Map<string, string>()
   private readonly wwwTwins = new Map<string, string>()
   private readonly canaries = new Map<string, Canary>()
+  /** The paths of canaries that take no requests, each with the reason. */
+  readonly idleCanaries = new Map<IngressPath, string>()
 
   constructor(ingresses: readonly Served[]) {
     const oldestFirst = ingresses.toSorted(
@@ -92,8 +103,14 @@ export class Servers {
         (one) => locationKey(one.rule ?? one) === locationKey(path),
       )
       const primary = twin?.served && serviceOf(twin.served, twin.backend)
-      if (primary === undefined || upstreamOf(primary) === upstreamOf(backend) || this.canaryOf(primary)) continue
-      this.canaries.set(upstreamOf(primary), { served, backend })
+      const holder = primary && this.canaryOf(primary)
+      if (primary !== undefined && upstreamOf(primary) !== upstreamOf(backend) && holder === undefined) {
+        this.canaries.set(upstreamOf(primary), { served, backend })
+      } else if ('place' in path && holder?.served !== served) {
+        const reason =
+          primary === undefined ? 'no other Ingress has that path' : 'an older one has that backend or that path'
+        this.idleCanaries.set(path, `it is a canary, and ${reason}`)
+      }
     }
   }
 }
