@@ -9,6 +9,7 @@ const TITLES = {
   controller: 'The controller',
   service: 'Services',
   ingress: 'Ingresses and their annotations',
+  gateway: 'Gateway API',
   tls: 'TLS',
   'cert-manager': 'cert-manager',
 }

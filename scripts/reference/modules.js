@@ -4,7 +4,14 @@ import { PolicyFiles } from '#dist/policy/load.js'
 import { qualifierOf } from '#dist/policy/source/module-names.js'
 import { cell, table } from './markdown.js'
 
-const SUBJECTS = { kube: 'Kubernetes', ingress: 'Ingress', nginx: 'ingress-nginx', 'cert-manager': 'cert-manager' }
+const SUBJECTS = {
+  kube: 'Kubernetes',
+  ingress: 'Ingress',
+  nginx: 'ingress-nginx',
+  gateway: 'Gateway API',
+  traefik: 'Traefik',
+  'cert-manager': 'cert-manager',
+}
 
 function bundledLibrary() {
   const { library } = new PolicyFiles({ directories: [], bundled: true }).libraries()

@@ -1,13 +1,5 @@
 import { apiVersionOf, versionsOf, type Kind } from '../kube/kinds.js'
-import {
-  isJsonList,
-  isJsonObject,
-  listAt,
-  stringAt,
-  type Json,
-  type JsonObject,
-  type KubeObject,
-} from '../kube/object.js'
+import { isJsonList, isJsonObject, listAt, stringAt, type Json, type KubeObject } from '../kube/object.js'
 import { messageOf, parseObject, statusOf, type ApiClient, type CallOptions } from './api-client.js'
 import { discovery, type Discover } from './discovery.js'
 
