@@ -54,7 +54,7 @@ spec:
     - name: not-enabled
       action: warn
       kinds: [Certificate]
-      when: "'Gateway' in certManager.installed.?unreadKinds.orValue([]) && byRoute.size() > 0"
+      when: certManager.ignores('Gateway') && byRoute.size() > 0
       field: place
       message: ${issuerTitle} answers challenges through a route, but cert-manager is not told to use Gateway API.
       symptom: The Challenge stays pending with "gateway api is not enabled"

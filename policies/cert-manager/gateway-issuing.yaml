@@ -3,7 +3,7 @@ kind: Policy
 metadata:
   name: gateway-issuing
 spec:
-  summary: cert-manager issues for a Gateway only if it is told to read Gateways, and only for listeners with a hostname.
+  summary: cert-manager must be told to read Gateways, and certifies only listeners with a hostname.
   description: It takes the names from the listeners, never from the routes, and the Secrets must be in their namespace.
   symptom: No Certificate appears; at most the Gateway gets a BadConfig event, "Skipped a listener block"
   kinds: [Gateway, ListenerSet]
@@ -21,12 +21,15 @@ spec:
         installed: certManager.installed.value()
         advice: >-
           object.kind == 'ListenerSet'
-          ? 'From 1.20, start it with --enable-gateway-api, --enable-gateway-api-listenerset and --feature-gates=ListenerSets=true.'
-          : inVersions(installed.version, '..1.14') ? 'Start it with --feature-gates=ExperimentalGatewayAPISupport=true.'
+          ? 'From 1.20, start it with --enable-gateway-api, --enable-gateway-api-listenerset and '
+            + '--feature-gates=ListenerSets=true.'
+          : inVersions(installed.version, '..1.14')
+          ? 'Start it with --feature-gates=ExperimentalGatewayAPISupport=true.'
           : 'Start it with --enable-gateway-api. In its chart: config.enableGatewayAPI=true'
-      when: asks && object.kind in certManager.installed.?unreadKinds.orValue([])
+      when: asks && certManager.ignores(object.kind)
       field: object.metadata.annotations[annotation]
-      message: The cert-manager in namespace ${installed.namespace} is not told to read ${object.kind}s, so it ignores this.
+      message: >-
+        The cert-manager in namespace ${installed.namespace} is not told to read ${object.kind}s, so it ignores this.
       symptom: No Certificate appears, and nothing says why
       fix: ${advice}
 
@@ -34,7 +37,8 @@ spec:
       action: warn
       when: asks && !gateways.listeners(object).exists(one, one.?protocol.orValue('') in ['HTTPS', 'TLS'])
       field: object.spec.listeners
-      message: ${annotation} has no effect, because no listener here is for HTTPS. Routes and ListenerSets do not inherit it.
+      message: >-
+        ${annotation} has no effect, because no listener here is for HTTPS. Routes and ListenerSets do not inherit it.
       symptom: No Certificate appears, and nothing says why
       fix: >-
         Add the listener {name: https, protocol: HTTPS, port: 443, hostname: HOST, tls: {certificateRefs: [{name:

@@ -58,3 +58,10 @@ cases:
     set: { spec.validation.hostname: wiki.docs.io }
     state: *own
     expect: [{ rule: other-name, fix: 'hostname: wiki.docs.svc' }]
+  - name: the cluster's own CA
+    set: { 'spec.validation.caCertificateRefs[0].name': kube-root-ca.crt }
+    expect: []
+  - name: a CA that trust-manager will bring
+    set: { 'spec.validation.caCertificateRefs[0].name': company }
+    state: [{ apiVersion: trust.cert-manager.io/v1alpha1, kind: Bundle, metadata: { name: company } }]
+    expect: []

@@ -43,7 +43,9 @@ spec:
       field: reference.name
       message: ${targetTitle} ${problem}, so the backend's certificate cannot be checked.
       symptom: 500 or 503; the policy's status says InvalidCACertificateRef or NoValidCACertificate
-      fix: 'Put the CA under the key ca.crt: kubectl -n ${target.namespace} create configmap ${target.name} --from-file=ca.crt=FILE'
+      fix: >-
+        Put the CA under the key ca.crt: kubectl -n ${target.namespace} create configmap ${target.name}
+        --from-file=ca.crt=FILE
 
     - name: target-taken
       action: warn
@@ -68,7 +70,8 @@ spec:
         host: object.spec.validation.hostname
         own: cluster.seen('backendTls.certificatesByService', request.namespace + '/' + reference.name)
         names: wording.namesTitle(own[0].names)
-      when: object.?spec.validation.hostname.hasValue() && own.size() > 0 && !own.exists(one, coversHost(one.names, host))
+      when: >-
+        object.?spec.validation.hostname.hasValue() && own.size() > 0 && !own.exists(one, coversHost(one.names, host))
       field: object.spec.validation.hostname
       message: The backend must prove the name ${host}, but its Certificate ${own[0].name} is for ${names}.
       symptom: 500 or 503; the proxy logs "certificate is valid for" other names, or "CERTIFICATE_VERIFY_FAILED"

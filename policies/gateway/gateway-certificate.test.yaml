@@ -109,3 +109,15 @@ cases:
   - name: the certificate for backends is missing
     set: { spec.tls.backend.clientCertificateRef: { name: proxy } }
     expect: [{ rule: unusable, field: spec.tls.backend.clientCertificateRef.name }]
+  - name: a placeholder beside a cloud's certificate
+    set:
+      spec.listeners:
+        - name: https
+          protocol: HTTPS
+          port: 443
+          tls:
+            {
+              certificateRefs: [{ name: unused }],
+              options: { application-networking.k8s.aws/certificate-arn: 'arn:x' },
+            }
+    expect: []

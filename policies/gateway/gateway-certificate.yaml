@@ -3,8 +3,9 @@ kind: Policy
 metadata:
   name: gateway-certificate
 spec:
-  summary: A listener's certificate must be a Secret that exists, that its Gateway may use, and that is for its hostname.
-  description: A Secret that cert-manager, an ExternalSecret, a SealedSecret or a SecretProviderClass will create is not missing.
+  summary: A listener's certificate must be a Secret that exists, is permitted, and is for its hostname.
+  description: >-
+    A Secret that cert-manager, an ExternalSecret, a SealedSecret or a SecretProviderClass will create is not missing.
   symptom: The handshake fails, or a default certificate is served
   kinds: [Gateway, ListenerSet, XListenerSet]
   imports: [backend-tls, certificates, gateways, grants, secret-sources, secrets, wording]
@@ -101,4 +102,6 @@ spec:
       field: reference.name
       message: ${targetTitle} ${problem}, so no client's certificate can be checked.
       symptom: HTTPS does not answer; the listener's status says InvalidCACertificateRef or NoValidCACertificate
-      fix: 'Put the CA under the key ca.crt: kubectl -n ${target.namespace} create configmap ${target.name} --from-file=ca.crt=FILE'
+      fix: >-
+        Put the CA under the key ca.crt: kubectl -n ${target.namespace} create configmap ${target.name}
+        --from-file=ca.crt=FILE

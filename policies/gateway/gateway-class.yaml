@@ -19,7 +19,8 @@ spec:
       let:
         existing: gateways.classNames
         meant: nearest(name, existing).or(existing[?0])
-        offer: "existing.size() == 0 ? 'The cluster has none.' : 'The cluster has ' + wording.namesTitle(existing) + '.'"
+        offer: >-
+          existing.size() == 0 ? 'The cluster has none.' : 'The cluster has ' + wording.namesTitle(existing) + '.'
         advice: >-
           meant.optMap(other, 'Use one that exists, as in "gatewayClassName: ' + other + '".')
             .orValue('Install an implementation of Gateway API, and create its GatewayClass.')
@@ -42,4 +43,5 @@ spec:
       when: found.size() > 0 && class.refusal != '' && !(isPending && mayBeStarting)
       field: object.spec.gatewayClassName
       message: ${cause}.
-      fix: 'Check its controllerName and parametersRef, and that the controller runs: kubectl describe gatewayclass ${name}'
+      fix: >-
+        Check its controllerName and parametersRef, and that the controller runs: kubectl describe gatewayclass ${name}

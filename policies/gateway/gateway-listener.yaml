@@ -52,7 +52,9 @@ spec:
         allowed: listener.?allowedRoutes.kinds.orValue([])
       let:
         kinds: carried.join(' and ')
-      when: carried.size() > 0 && allowed.?group.orValue(gateways.apiGroup) == gateways.apiGroup && !(allowed.kind in carried)
+      when: >-
+        carried.size() > 0 && allowed.?group.orValue(gateways.apiGroup) == gateways.apiGroup
+        && !(allowed.kind in carried)
       field: allowed.kind
       message: A listener for ${protocol} carries only ${kinds}, not ${allowed.kind}.
       symptom: 404; the listener's status says ResolvedRefs=False with InvalidRouteKinds

@@ -66,6 +66,9 @@ cases:
   - name: the kind of an implementation
     set: { 'spec.rules[0].backendRefs': [{ group: gateway.envoyproxy.io, kind: Backend, name: wiki }] }
     expect: []
+  - name: a TraefikService without its group
+    set: { 'spec.rules[0].backendRefs[0].kind': TraefikService }
+    expect: [{ rule: not-a-service, fix: 'group: traefik.io' }]
 ---
 apiVersion: portcullis/v1
 kind: Test

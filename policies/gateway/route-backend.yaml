@@ -29,7 +29,7 @@ spec:
         advice: >-
           home == optional.of(request.namespace) ? 'Remove the namespace here.'
           : home.hasValue() ? 'Write "namespace: ' + home.value() + '", which takes a ReferenceGrant there.'
-          : meant.hasValue() ? 'Write "name: ' + meant.value() + '".'
+          : meant.hasValue() ? 'If you meant that one, write "name: ' + meant.value() + '". Else run: ' + expose
           : 'Correct the name, or run: ' + expose
       when: isService && found.size() == 0 && !services.named(target.namespace, name).hasValue()
       field: reference.name
@@ -74,8 +74,13 @@ spec:
 
     - name: not-a-service
       action: warn
+      let:
+        groups: "{'TraefikService': 'traefik.io', 'ServiceImport': 'multicluster.x-k8s.io'}"
+        advice: >-
+          target.kind in groups ? 'Add "group: ' + groups[target.kind] + '".'
+          : 'Name a Service, and leave out group and kind. A custom kind needs its group.'
       when: "!isService && (target.group in ['', 'apps'] || target.kind == 'Service' && !target.group.contains('.'))"
       field: reference.kind
       message: A ${target.kind} of group "${target.group}" cannot be a backend.
       symptom: 500; the route's status says ResolvedRefs=False with InvalidKind
-      fix: Name a Service, and leave out group and kind.
+      fix: ${advice}

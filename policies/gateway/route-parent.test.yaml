@@ -29,7 +29,7 @@ cases:
     expect: []
   - name: a misspelt section
     set: { 'spec.parentRefs[0].sectionName': htps }
-    expect: [{ rule: no-such-listener, message: 'Its listeners: http, https', fix: 'sectionName: https' }]
+    expect: [{ rule: no-such-listener, message: 'for HTTPRoutes: http, https', fix: 'sectionName: https' }]
   - name: the section of a ListenerSet
     set: { 'spec.parentRefs[0].sectionName': team }
     state:
@@ -83,6 +83,10 @@ cases:
     set: { 'spec.parentRefs[0].sectionName': http, metadata.namespace: new }
     setState: *exposed
     expect: []
+  - name: a renamed HTTPS listener, beside one for HTTP
+    set: { 'spec.parentRefs[0].sectionName': https }
+    setState: { Gateway/public: { 'spec.listeners[1].name': websecure } }
+    expect: [{ rule: no-such-listener, fix: whose protocol and hostname }]
 ---
 apiVersion: portcullis/v1
 kind: Test

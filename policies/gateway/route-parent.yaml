@@ -45,14 +45,20 @@ spec:
       let:
         section: reference.sectionName
         holder: cluster.seen('gateways.setsByListenerName', parentTitle + ' ' + section).first()
-        meant: nearest(section, attachment.listeners.map(other, other.name))
+        carriers: attachment.listeners.filter(other, object.kind in routeKindsOf(other.protocol))
+        offered: "carriers.size() == 0 ? 'none' : gateways.listenerNames(carriers)"
+        # One letter parts http from https, and that is no slip to mend by guessing.
+        alike: >-
+          carriers.map(one, one.name).filter(name, name.replace('https', 'http') != section.replace('https', 'http'))
+        meant: nearest(section, alike)
         advice: >-
           holder.optMap(set, 'Name ' + gateways.title(set) + ' as the parent, since that has the listener.')
             .or(meant.optMap(name, 'Write "sectionName: ' + name + '".'))
-            .orValue('Use one of those names, or remove sectionName to attach to every listener.')
+            .orValue(carriers.size() == 0 ? 'Add that listener to ' + parentTitle + '.'
+              : 'Name the one of those whose protocol and hostname this route is for.')
       when: obstacle == 'section' && has(reference.sectionName)
       field: reference.sectionName
-      message: '${parentTitle} has no listener ${section}. Its listeners: ${listenerNames}.'
+      message: '${parentTitle} has no listener ${section}. Its listeners for ${object.kind}s: ${offered}.'
       symptom: 404; the route's status says Accepted=False with NoMatchingParent
       fix: ${advice}
 

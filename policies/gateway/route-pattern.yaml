@@ -63,7 +63,8 @@ spec:
     - name: literal-capture
       action: warn
       for:
-        modifier: routes.filters(object).map(filter, filter.?urlRewrite.path.or(filter.?requestRedirect.path)).unwrapOpt()
+        modifier: >-
+          routes.filters(object).map(filter, filter.?urlRewrite.path.or(filter.?requestRedirect.path)).unwrapOpt()
       let:
         key: "has(modifier.replaceFullPath) ? 'replaceFullPath' : 'replacePrefixMatch'"
         written: modifier[?key].orValue('')

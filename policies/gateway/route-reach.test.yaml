@@ -52,3 +52,26 @@ cases:
       spec.rules: [{ filters: [{ type: RequestRedirect, requestRedirect: { scheme: https } }] }]
     setState: *own
     expect: []
+  - name: a mesh's parent that does not exist
+    set: { spec.parentRefs: [{ kind: Service, group: '', name: wikki }] }
+    expect: [missing-service]
+  - name: the host has got a listener of its own
+    set: { 'spec.parentRefs[0].sectionName': https }
+    setState: &closer
+      Gateway/public:
+        'spec.listeners[0]':
+          {
+            name: wiki,
+            protocol: HTTPS,
+            port: 443,
+            hostname: wiki.docs.io,
+            allowedRoutes: { namespaces: { from: All } },
+          }
+    expect: [{ rule: closer-listener, fix: 'sectionName: wiki' }]
+  - name: to which the route is attached too
+    setState: *closer
+    expect: []
+  - name: or which is Traefik's
+    set: { 'spec.parentRefs[0].sectionName': https }
+    setState: { <<: *closer, GatewayClass/edge: { spec.controllerName: traefik.io/gateway-controller } }
+    expect: []

@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: A route must reach a listener for each way in which its hosts are called.
   kinds: [HTTPRoute, GRPCRoute, TLSRoute]
-  imports: [certificates, gateways, routes, wording]
+  imports: [certificates, gateways, routes, services, traefik, wording]
   let:
     references: object.?spec.parentRefs.orValue([])
     parents: routes.attachedParents(object)
@@ -36,6 +36,20 @@ spec:
       symptom: 404, and the route gets no status at all
       fix: ${advice}
 
+    - name: missing-service
+      action: warn
+      for:
+        reference: references
+      let:
+        target: gateways.parentTarget(object, reference)
+      when: >-
+        target.kind == 'Service' && target.group in ['', 'core']
+        && !services.named(target.namespace, target.name).hasValue()
+      field: reference.name
+      message: There is no Service ${target.name} in namespace ${target.namespace} whose requests this could steer.
+      symptom: The mesh ignores the route
+      fix: Correct the name or the namespace, or create the Service.
+
     - name: hostname-left-out
       action: note
       let:
@@ -57,16 +71,33 @@ spec:
         parent: parents
       let:
         parentTitle: gateways.title(parent)
-        # A listener with this very hostname is there for this host, and a wildcard may be for others.
-        unused: >-
-          gateways.listeners(parent).findFirst(one, one.protocol == 'HTTPS' && has(one.hostname)
-            && one.hostname in routes.hostnames(object) && !routes.hasOthersOn(parent, one))
-        secure: unused.value()
+        unused: routes.idleListeners(object, parent)
+        secure: unused[0]
         isPlain: routes.listenersOn(object, parent).all(one, one.protocol == 'HTTP')
         hasBackends: routes.rules(object).exists(rule, has(rule.backendRefs))
         claim: routes.claims(object).findFirst(one, one.title == parentTitle).value()
-      when: isPlain && hasBackends && unused.hasValue()
+      when: isPlain && hasBackends && unused.size() > 0
       field: claim.reference
       message: This route is attached only to plain HTTP, and no route is on listener ${secure.name} of ${parentTitle}.
       symptom: https://${secure.hostname} gives 404, while http:// works
       fix: 'Add a parentRef like this one with "sectionName: ${secure.name}".'
+
+    - name: closer-listener
+      action: warn
+      kinds: [HTTPRoute]
+      for:
+        parent: parents
+      let:
+        parentTitle: gateways.title(parent)
+        own: routes.listenersOn(object, parent)
+        rival: >-
+          routes.idleListeners(object, parent)
+            .findFirst(one, !(one in own) && own.exists(other, other.port == one.port))
+        closer: rival.value()
+        claim: routes.claims(object).findFirst(one, one.title == parentTitle).value()
+      # Traefik lets the routes of every listener answer.
+      when: rival.hasValue() && gateways.controllerOf(parent) != traefik.gatewayController
+      field: claim.reference
+      message: Listener ${closer.name} of ${parentTitle} takes every request for ${closer.hostname}, and has no route.
+      symptom: https://${closer.hostname} gives 404, while the route is Accepted
+      fix: 'Add a parentRef like this one with "sectionName: ${closer.name}".'

@@ -23,9 +23,11 @@ spec:
       let:
         plain: gateways.listeners(parent).findFirst(one, one.protocol == 'HTTP')
         advice: >-
-          has(cycle.filter.path) ? 'Match only the old path, with "type: Exact", or give the new path a rule of its own.'
+          has(cycle.filter.path)
+          ? 'Match only the old path, with "type: Exact", or give the new path a rule of its own.'
           : has(cycle.filter.scheme) && cycle.listener.protocol == 'HTTPS' && !has(cycle.filter.hostname)
-          ? 'Attach this route only to plain HTTP: write "sectionName: ' + plain.?name.orValue('http') + '" in its parentRef.'
+          ? 'Attach this route only to plain HTTP: write "sectionName: ' + plain.?name.orValue('http')
+            + '" in its parentRef.'
           : 'Take the hostname that it leads to out of the hostnames that redirect.'
       when: namesTarget
       field: cycle.filter

@@ -42,3 +42,6 @@ cases:
       spec.rules[0].filters:
         [{ type: ExtensionRef, extensionRef: { group: traefik.containo.us, kind: Middleware, name: a } }]
     expect: [{ rule: filter-group, value: traefik.io }]
+  - name: a rule that only answers preflights
+    set: { spec.rules: [{ matches: [{ method: OPTIONS }], filters: [{ type: CORS, cors: { allowOrigins: ['*'] } }] }] }
+    expect: []

@@ -12,7 +12,9 @@ spec:
       for:
         rule: routes.rules(object)
       let:
-        mayAnswer: rule.?filters.orValue([]).exists(filter, has(filter.requestRedirect) || has(filter.extensionRef))
+        mayAnswer: >-
+          rule.?filters.orValue([]).exists(filter, has(filter.requestRedirect) || has(filter.extensionRef)
+            || has(filter.cors) && rule.?matches.orValue([]).exists(match, match.?method.orValue('') == 'OPTIONS'))
       # In a mesh, a rule without backends leads to its parent Service.
       when: rule.?backendRefs.orValue([]).size() == 0 && !mayAnswer && !routes.isForMeshOnly(object)
       field: rule

@@ -34,7 +34,7 @@ spec:
         mended: '{80: 8000, 443: 8443}[?listener.port].optFlatMap(port, ports.findFirst(one, one == port))'
         portsTitle: ports.distinct().map(port, string(port)).join(', ')
         advice: >-
-          mended.optMap(port, 'Write "port: ' + string(port) + '", to which its Service leads.')
+          mended.optMap(port, 'Write "port: ' + string(port) + '", as its chart does.')
             .orValue('Use one of those, or add an entry point with this port.')
       when: serving.size() > 0 && portsByServer.all(some, some.size() > 0) && !(listener.port in ports)
       field: listener.port

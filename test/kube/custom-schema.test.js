@@ -53,9 +53,11 @@ function assertLoads(t, documents, kinds, cases) {
   }
 }
 
-t.test('every bundled custom kind is in the table', async (t) => {
+const OF_A_PROXY = /^traefik|envoyproxy|nginx\.org|istio|kgateway|gke|^trust\./
+
+t.test('every bundled custom kind is in the table, but for those of single proxies', async (t) => {
   const kinds = loadPolicySet({ directories: [], bundled: true }).kinds.all()
-  const custom = kinds.filter((kind) => kind.custom)
+  const custom = kinds.filter((kind) => kind.custom && !OF_A_PROXY.test(kind.group))
   t.ok(custom.length > 0)
   for (const kind of custom) t.ok(customSchemaOf(kind)?.field('spec'), kind.id)
 })

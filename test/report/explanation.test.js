@@ -11,10 +11,10 @@ t.test('explain finds policies by a few loose words', async (t) => {
   const cases = [
     ['dns', /^host-network-dns$/, []],
     ['timeout', /./, ['network-policy', 'azure-health-probe', 'load-balancer']],
-    ['cert not issued', /^(issuer|certificate)-/, ['issuer-exists']],
+    ['cert not issued', /issu/, ['issuer-exists']],
     ['certificate not working', /certificate/, ['tls-certificate', 'issuer-exists']],
     ['tls', /tls/, ['tls-secret', 'tls-certificate', 'tls-host', 'tls-offload']],
-    ['404', /^ingress-class$/, ['acme-solver-class']],
+    ['404', /^(ingress-class|route-parent)$/, ['ingress-class', 'route-parent', 'acme-solver-class']],
     ['default backend - 404', /./, ['path-syntax', 'ingress-class', 'ingress-served']],
   ]
   for (const [words, leader, others] of cases) {

@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:16003a4ab84c74295d8a20b50805ece3c2495d4acd34dba1f47110beaafcfae3
+bundledDigest: sha256:979ea51a67f13d850fea99ec9c78283bddecee62d921a505774717c4686b41bb
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -181,6 +181,10 @@ changes:
   - apiGroups: [traefik.io]
     apiVersions: [v1alpha1]
     resources: [middlewares]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [trust.cert-manager.io]
+    apiVersions: [v1alpha1]
+    resources: [bundles]
     operations: [CREATE, UPDATE, DELETE]
 claims:
   - policy: controller-in-use
@@ -494,6 +498,7 @@ validateIf:
   - name: create-authenticationfilters-etc
     resources:
       - authenticationfilters
+      - bundles
       - ciliumloadbalancerippools
       - externalsecrets
       - gatewayclasses
@@ -518,6 +523,7 @@ validateIf:
       - authenticationfilters
       - backendtlspolicies
       - bgpadvertisements
+      - bundles
       - certificates
       - clusterissuers
       - clusterrolebindings
@@ -576,7 +582,7 @@ validateIf:
     operations: [UPDATE]
     expression: "!has(request.subResource) || request.subResource != 'scale' || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && object.spec != oldObject.spec)"
   - name: update-authenticationfilters-etc
-    resources: [authenticationfilters, httproutefilters, middlewares, snippetsfilters]
+    resources: [authenticationfilters, bundles, httproutefilters, middlewares, snippetsfilters]
     operations: [UPDATE]
     expression: 'false'
   - name: update-replicasets-etc
@@ -619,6 +625,8 @@ read:
     resources: [secretproviderclasses]
   - apiGroups: [traefik.io]
     resources: [middlewares]
+  - apiGroups: [trust.cert-manager.io]
+    resources: [bundles]
 auditRead:
   - apiGroups: ['']
     resources: [configmaps, namespaces, nodes, pods, replicationcontrollers, secrets, services]
@@ -655,6 +663,8 @@ auditRead:
     resources: [secretproviderclasses]
   - apiGroups: [traefik.io]
     resources: [middlewares]
+  - apiGroups: [trust.cert-manager.io]
+    resources: [bundles]
 names:
   - acme-account
   - acme-challenge-path

@@ -7,7 +7,8 @@ spec:
   imports: [command-lines, meta, pods]
   # prettier-ignore
   exports:
-    [ambientCredentialKinds, ambientFlags, containers, describe, dnsCredentialFields, installed, issuerRef, version]
+    [ambientCredentialKinds, ambientFlags, containers, describe, dnsCredentialFields, ignores, installed, issuerRef,
+     version]
 
   kinds:
     Certificate: { group: cert-manager.io, version: v1, plural: certificates, scope: Namespaced }
@@ -22,6 +23,10 @@ spec:
       default-issuer-group: { type: string }
       default-issuer-kind: { type: string }
       default-issuer-name: { type: string }
+      feature-gates: { type: string }
+    # Those that decide whether it reads Gateways.
+    gatewayFlags:
+      cluster-resource-namespace: { type: string }
       enable-gateway-api: { type: bool }
       enable-gateway-api-listenerset: { type: bool }
       feature-gates: { type: string }
@@ -65,8 +70,7 @@ spec:
           group.orValue('') == '' ? 'cert-manager.io' : group.value()
 
     # What policies need to know of the cert-manager that a workload's container runs: {version, namespace,
-    # resourceNamespace, defaultIssuer, hasConfigFile, sendsExactPaths, unreadKinds}. `unreadKinds` are those of
-    # Gateway and ListenerSet that it is certain to ignore.
+    # resourceNamespace, defaultIssuer, hasConfigFile, sendsExactPaths}.
     describe:
       args: [object, container]
       let:
@@ -76,13 +80,6 @@ spec:
         hasConfigFile: commandLines.lastFlagValue(flags, 'config').hasValue()
         gates: flags.map(f, f.name == 'feature-gates', f.value).join(',')
         exactPathsOff: gates.contains('ACMEHTTP01IngressPathTypeExact=false')
-        # The gate alone did it before 1.15, and has been on by default since.
-        readsGateways: >-
-          gates.contains('ExperimentalGatewayAPISupport=true') && !inVersions(version, '1.15..')
-          || commandLines.lastFlagValue(flags, 'enable-gateway-api').orValue('false') != 'false'
-        readsListenerSets: >-
-          commandLines.lastFlagValue(flags, 'enable-gateway-api-listenerset').orValue('false') != 'false'
-          && !(inVersions(version, '..1.21') && !gates.matches('(ListenerSets|AllAlpha)=true'))
         resourceNamespace: commandLines.lastFlagValue(flags, 'cluster-resource-namespace').orValue('')
         issuerName: commandLines.lastFlagValue(flags, 'default-issuer-name')
         issuerKind: commandLines.lastFlagValue(flags, 'default-issuer-kind')
@@ -95,9 +92,11 @@ spec:
         defaultIssuer: issuerRef(issuerName, issuerKind, issuerGroup)
         hasConfigFile: hasConfigFile
         sendsExactPaths: version == '1.18.0' || (inVersions(version, '1.18.1..') && !exactPathsOff && !hasConfigFile)
-        unreadKinds: >-
-          hasConfigFile || flags.exists(f, !f.resolved && f.name != 'cluster-resource-namespace') ? []
-          : !readsGateways ? ['Gateway', 'ListenerSet'] : !readsListenerSets ? ['ListenerSet'] : []
+
+    # Whether the cert-manager in sight is certain to ignore a kind, Gateway or ListenerSet.
+    ignores:
+      args: [kind]
+      return: kind in cluster.seen('unreadKinds')[?0].orValue([])
 
     # Whether cert-manager's flags switch on one of ambientFlags, or may.
     lendsIdentity:
@@ -111,6 +110,25 @@ spec:
       kinds: [Deployment]
       when: containers(object).size() > 0
       value: describe(object, containers(object)[0])
+
+    unreadKinds:
+      kinds: [Deployment]
+      let:
+        container: containers(object)[0]
+        own: describe(object, container)
+        flags: parseFlags(commandLine(container, meta.namespaceOf(object)), gatewayFlags)
+        gates: flags.map(f, f.name == 'feature-gates', f.value).join(',')
+        # The gate alone did it before 1.15, and has been on by default since.
+        readsGateways: >-
+          gates.contains('ExperimentalGatewayAPISupport=true') && !inVersions(own.version, '1.15..')
+          || commandLines.lastFlagValue(flags, 'enable-gateway-api').orValue('false') != 'false'
+        readsListenerSets: >-
+          commandLines.lastFlagValue(flags, 'enable-gateway-api-listenerset').orValue('false') != 'false'
+          && !(inVersions(own.version, '..1.21') && !gates.matches('(ListenerSets|AllAlpha)=true'))
+      when: containers(object).size() > 0
+      value: >-
+        own.hasConfigFile || flags.exists(f, !f.resolved && f.name != 'cluster-resource-namespace') ? []
+        : !readsGateways ? ['Gateway', 'ListenerSet'] : !readsListenerSets ? ['ListenerSet'] : []
 
     # For each cert-manager, the kinds of issuer that may use its identity. A configuration file or a variable may allow
     # either.

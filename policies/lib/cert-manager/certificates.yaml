@@ -8,8 +8,8 @@ spec:
   # prettier-ignore
   exports:
     [areAskedFor, bySecret, bySecretName, clusterIssuerKey, completeTlsEntries, copiedBySecretName, gatewaysBySecret,
-     isMadeByShim, isSolver, isSolverRoute, issuedListeners, issuerKey, listenerFor, lists, nameLists, names, namesAnIssuer,
-     ownIssuerRef, owningIngress, requestKey, tlsAcmeKey, tlsListeners]
+     isMadeByShim, isSolver, isSolverRoute, issuedListeners, issuerKey, listenerFor, lists, nameLists, names,
+     namesAnIssuer, ownIssuerRef, owningIngress, requestKey, tlsAcmeKey, tlsListeners]
 
   data:
     # The annotation by which an Ingress names an Issuer, or an issuer of another kind.
@@ -30,7 +30,8 @@ spec:
     areAskedFor:
       args: [object]
       return: >-
-        namesAnIssuer(object) || object.kind == 'Ingress' && meta.isTrue(meta.annotations(object)[?tlsAcmeKey].orValue(''))
+        namesAnIssuer(object)
+        || object.kind == 'Ingress' && meta.isTrue(meta.annotations(object)[?tlsAcmeKey].orValue(''))
 
     # The annotation by which an Ingress asks for certificates, if it does.
     requestKey:
@@ -73,7 +74,8 @@ spec:
     tlsListeners:
       args: [object]
       let:
-        ignored: meta.annotations(object)[?'cert-manager.io/ignore-tls-listeners'].orValue('').replace(' ', '').split(',')
+        ignored: >-
+          meta.annotations(object)[?'cert-manager.io/ignore-tls-listeners'].orValue('').replace(' ', '').split(',')
       return: >-
         gateways.listeners(object).filter(one, one.?protocol.orValue('') in ['HTTPS', 'TLS']
           && one.?tls.mode.orValue('') != 'Passthrough' && !(one.?name.orValue('') in ignored))

@@ -26,7 +26,8 @@ spec:
         gatewaySide: >-
           parents.map(one, gateways.controllerOf(one) + ' ' + dyn(one).spec.?gatewayClassName.orValue('')).join(' ')
         isOneProxy: >-
-          classes.otherControllerWords.exists(word, gatewaySide.contains(word) && (class == '' || ingressSide.contains(word)))
+          classes.otherControllerWords.exists(word,
+            gatewaySide.contains(word) && (class == '' || ingressSide.contains(word)))
       return: cluster.seen('neighbours.byHost', name).size() == 0 && !isOneProxy
 
     # Why no listener takes the route that a solver makes for a name, as a clause; '' if one does or may.
@@ -39,7 +40,7 @@ spec:
         obstacles: references.map(reference, obstacleAt(object, route, reference))
       return: "references.size() == 0 ? 'it has no parentRefs' : '' in obstacles ? '' : obstacles[0]"
 
-    # From 1.20, the object that asks for the certificate is a parent too. A ListenerSet may ask for its Gateway instead.
+    # From 1.20, the object that asks for the certificate is a parent too, or a ListenerSet's Gateway if it says so.
     addedParents:
       args: [object]
       let:
@@ -67,5 +68,6 @@ spec:
         : attachment.obstacle == '' ? ''
         : plain.size() == 0 ? title + ' has no HTTP listener'
         : attachment.obstacle == 'hostname' ? title + ' has no HTTP listener for that name'
-        : attachment.obstacle == 'namespace' ? 'the HTTP listener of ' + title + ' does not admit namespace ' + route.metadata.namespace
+        : attachment.obstacle == 'namespace'
+        ? 'the HTTP listener of ' + title + ' does not admit namespace ' + route.metadata.namespace
         : 'no HTTP listener of ' + title + ' fits the parentRef and takes HTTPRoutes'

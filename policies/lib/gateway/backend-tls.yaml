@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: The Services that a BackendTLSPolicy is for, and the CAs that it and a Gateway trust.
   imports: [config-maps, gateways, meta, secret-sources, secrets]
-  exports: [byTarget, caProblem, caRefs, certificatesByService, targetKey, targetRefs]
+  exports: [byTarget, caProblem, caRefs, certificatesByService, isMade, targetKey, targetRefs]
 
   kinds:
     BackendTLSPolicy:
@@ -13,6 +13,7 @@ spec:
       versions: [v1, v1alpha3, v1alpha2]
       plural: backendtlspolicies
       scope: Namespaced
+    Bundle: { group: trust.cert-manager.io, version: v1alpha1, plural: bundles, scope: Cluster }
 
   functions:
     # The references to Services of a BackendTLSPolicy. In v1alpha2 it has one, which may be in another namespace.
@@ -26,12 +27,18 @@ spec:
     targetKey:
       args: [object, reference]
       return: >-
-        gateways.targetTitle(referenceTarget(object, reference, 'Service', '')) + ' ' + reference.?sectionName.orValue('')
+        gateways.targetTitle(referenceTarget(object, reference, 'Service', ''))
+        + ' ' + reference.?sectionName.orValue('')
 
     # The references to the CAs of a BackendTLSPolicy.
     caRefs:
       args: [object]
       return: object.?spec.validation.caCertificateRefs.or(object.?spec.tls.caCertRefs).orValue([])
+
+    # Whether Kubernetes or trust-manager puts a CA of this name into namespaces.
+    isMade:
+      args: [name]
+      return: name == 'kube-root-ca.crt' || cluster.seen('bundles', name).size() > 0
 
     # Why a ConfigMap or a Secret, as referenceTarget gives it, cannot serve as a CA, as a clause; '' if it may.
     caProblem:
@@ -45,7 +52,8 @@ spec:
           cluster.seen('secrets.byId', id).exists(secret, !('ca.crt' in secret.keys)) ? 'has no key ca.crt'
           : cluster.seen('secrets.byId', id).size() == 0 && secretSources.isMissing(id) ? 'does not exist' : ''
       return: >-
-        target.group != '' ? '' : target.kind == 'ConfigMap' ? ofConfigMap : target.kind == 'Secret' ? ofSecret
+        target.group != '' || isMade(target.name) ? ''
+        : target.kind == 'ConfigMap' ? ofConfigMap : target.kind == 'Secret' ? ofSecret
         : 'is neither a ConfigMap nor a Secret'
 
   indexes:
@@ -65,6 +73,11 @@ spec:
       when: inside.size() > 0
       keys: inside.map(name, ns + '/' + name.split('.')[0])
       value: { name: meta.name(object), names: names }
+
+    bundles:
+      kinds: [Bundle]
+      keys: meta.name(object)
+      value: 'true'
 
     caConfigMaps:
       kinds: [ConfigMap]

@@ -7,8 +7,9 @@ spec:
   imports: [meta, namespaces]
   # prettier-ignore
   exports:
-    [apiGroup, eachOnce, byName, bySecret, byTitle, certificateRefs, classNames, classes, controllerOf, gatewayOf, isListenerOwner,
-     labelsFor, listenerNames, listeners, named, parentTarget, setsBeside, setsByListenerName, summary, targetTitle, title]
+    [apiGroup, byName, bySecret, byTitle, certificateRefs, classNames, classes, controllerOf, eachOnce, gatewayOf,
+     isListenerOwner, labelsFor, listenerNames, listeners, named, parentTarget, setsBeside, setsByListenerName, summary,
+     targetTitle, title]
 
   kinds:
     GatewayClass: { group: gateway.networking.k8s.io, versions: [v1, v1beta1], plural: gatewayclasses, scope: Cluster }
@@ -66,7 +67,8 @@ spec:
     # The Gateway of a ListenerSet if it is in sight, or a Gateway itself, as an optional.
     gatewayOf:
       args: [parent]
-      return: "parent.kind == 'Gateway' ? optional.of(dyn(parent)) : cluster.seen('byTitle', gatewayTitleOf(parent))[?0]"
+      return: >-
+        parent.kind == 'Gateway' ? optional.of(dyn(parent)) : cluster.seen('byTitle', gatewayTitleOf(parent))[?0]
 
     # The controllerName of the class of a Gateway or a ListenerSet; '' if that is not in sight.
     controllerOf:
@@ -85,10 +87,14 @@ spec:
       args: [some]
       return: some.map(listener, listener.?name.orValue('')).join(', ')
 
-    # The references to the certificates with which a listener ends TLS.
+    # The references to the certificates with which a listener ends TLS. Beside a cloud's certificate, which an option
+    # names by its ARN, they are only placeholders.
     certificateRefs:
       args: [listener]
-      return: "listener.?tls.mode.orValue('') == 'Passthrough' ? [] : listener.?tls.certificateRefs.orValue([])"
+      let:
+        hasArn: listener.?tls.options.orValue({}).exists(key, key.endsWith('/certificate-arn'))
+      return: >-
+        listener.?tls.mode.orValue('') == 'Passthrough' || hasArn ? [] : listener.?tls.certificateRefs.orValue([])
 
     # The labels of a namespace, for routeAttachment; null unless a parent has a selector and they are in sight.
     labelsFor:
@@ -103,7 +109,8 @@ spec:
     setsBeside:
       args: [set]
       let:
-        found: listeners(set).map(one, rivalKeys(gatewayTitleOf(set), one)).flatten().map(key, cluster.seen('setsByPort', key))
+        keys: listeners(set).map(one, rivalKeys(gatewayTitleOf(set), one)).flatten()
+        found: keys.map(key, cluster.seen('setsByPort', key))
         all: atMost(found.flatten(), 500, 'ListenerSets that may conflict')
       return: eachOnce(all, all.map(other, title(other)))
 

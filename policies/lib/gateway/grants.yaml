@@ -36,7 +36,8 @@ spec:
           '{group: "%s", kind: %s, name: %s}'.format([target.group, target.kind, target.name])
       return: >-
         '{apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant, '
-        + 'metadata: {name: %s, namespace: %s}, spec: {from: [%s], to: [%s]}}'.format([name, target.namespace, from, to])
+        + 'metadata: {name: %s, namespace: %s}, spec: {from: [%s], to: [%s]}}'
+          .format([name, target.namespace, from, to])
 
     endsKey:
       args: [fromNamespace, toNamespace]

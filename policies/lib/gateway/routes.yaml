@@ -7,7 +7,7 @@ spec:
   imports: [gateways, meta]
   # prettier-ignore
   exports:
-    [attachedParents, backendRefs, claims, controllersOf, filters, hasOthersOn, hostnames, isForMeshOnly, listenersOn,
+    [attachedParents, backendRefs, claims, controllersOf, filters, hostnames, idleListeners, isForMeshOnly, listenersOn,
      loopOn, matches, rules, shadowsOn]
 
   kinds:
@@ -124,7 +124,14 @@ spec:
         titles: matchTitles(object)
       return: hostKeys(parentTitle, hostnames(object)).map(key, titles.map(title, key + ' ' + title)).flatten()
 
-    # Whether another HTTPRoute is attached to a listener that has a hostname.
+    # The HTTPS listeners of a parent that have one of a route's very hostnames, and no other HTTPRoute. A listener with
+    # a wildcard may be there for other hosts.
+    idleListeners:
+      args: [object, parent]
+      return: >-
+        gateways.listeners(parent).filter(one, one.protocol == 'HTTPS' && has(one.hostname)
+          && one.hostname in hostnames(object) && !hasOthersOn(parent, one))
+
     hasOthersOn:
       args: [parent, listener]
       let:

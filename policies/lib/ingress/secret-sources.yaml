@@ -37,7 +37,8 @@ spec:
           writers.size() > 0 ? writers[0].gateway != ''
           : isAskedFor || cluster.seen('certificates.gatewaysBySecret', id).size() > 0
       return: >-
-        followsGateway ? [] : writers.size() > 0 ? writers[0].names : cluster.seen('secrets.byId', id)[?0].names.orValue([])
+        followsGateway ? [] : writers.size() > 0 ? writers[0].names
+        : cluster.seen('secrets.byId', id)[?0].names.orValue([])
 
   indexes:
     # Objects from which another operator makes a Secret, by that Secret.

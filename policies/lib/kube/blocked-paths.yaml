@@ -77,8 +77,8 @@ spec:
         port: service.optFlatMap(s, services.portsNamed(s, ingress.backendPort(backend)).first())
       return: "port.optMap(p, {'selector': workloads.templateLabelsIn(service.value().selector), 'ports': [p]})"
 
-    # The first path to the pods of a namespace that a controller may not send on. Ingresses are taken by route, of which
-    # a namespace has few.
+    # The first path to the pods of a namespace that a controller may not send on. Ingresses are taken by route, of
+    # which a namespace has few.
     egressTo:
       args: [object, ns]
       let:
