@@ -11,17 +11,14 @@ spec:
   kinds: [Deployment, DaemonSet, StatefulSet]
   operations: [DELETE]
   controllerMade: spare
-  imports: [controllers, neighbours, other-controllers, serving]
+  imports: [controllers, neighbours, unserved]
   for:
     found: controllers.containers(object)
   let:
     controller: controllers.summary(object, found)
     ingresses: cluster.seen('neighbours.all')
     # A cluster has few routes, however many Ingresses it has.
-    routes: ingresses.map(n, n.route).distinct().filter(route, serving.servesRoute(controller, route))
-    strandedRoutes: >-
-      routes.filter(route,
-        serving.controllersFor(route).all(other, other.stopped) && size(otherControllers.serversOf(route)) == 0)
+    strandedRoutes: ingresses.map(n, n.route).distinct().filter(route, unserved.restsOn(controller, route))
     stranded: ingresses.filter(n, n.route in strandedRoutes)
   rules:
     - name: last-controller

@@ -10,6 +10,7 @@ const TITLES = {
   service: 'Services',
   ingress: 'Ingresses and their annotations',
   gateway: 'Gateway API',
+  migration: 'Leaving ingress-nginx',
   tls: 'TLS',
   'cert-manager': 'cert-manager',
 }

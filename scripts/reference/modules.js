@@ -10,6 +10,7 @@ const SUBJECTS = {
   nginx: 'ingress-nginx',
   gateway: 'Gateway API',
   traefik: 'Traefik',
+  migration: 'Leaving ingress-nginx',
   'cert-manager': 'cert-manager',
 }
 

@@ -6,49 +6,78 @@ import { creationOf } from '../kube/admission-request.js'
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import { startsWith } from '../kube/field-path.js'
 import { builtInKind } from '../kube/kinds.js'
-import type { Json, KubeObject } from '../kube/object.js'
+import type { KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
 import type { Compiler } from '../policy/compile/compiler.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import { compileTyped, type StandaloneExpression } from '../policy/standalone-expression.js'
+import { compileTyped } from '../policy/standalone-expression.js'
 import { isStored } from '../routing/age.js'
+import type { CarryOver } from '../routing/compare/carry-over.js'
+import type { RulePlace } from '../routing/gateway/entry.js'
 import type { Reading } from '../routing/ingress/served.js'
-import type { Inventory } from '../routing/inventory.js'
-import { labelOf, type Subject } from '../routing/route.js'
+import type { Inventory, IsAwaited } from '../routing/inventory.js'
+import { remembered } from '../routing/remembered.js'
+import { labelOf, type FoundGuard, type Subject } from '../routing/route.js'
 import { Site, type Proxies } from '../routing/site.js'
 import { judgeStored, withDefaultClass } from './offline-admission.js'
 
 const INGRESS = builtInKind('Ingress')
 
-export class SiteReader {
-  private readonly ofCluster: StandaloneExpression
-  private readonly ofIngress: StandaloneExpression
+const QUESTIONS = {
+  shared: `{'ofClasses': dyn(proxies.ofClasses), 'traefiks': dyn(proxies.traefiks),
+    'middlewareGuards': dyn(guards.guardFields.Middleware)}`,
+  readings: 'proxies.readingsOf(object)',
+  guards: 'proxies.guardsAt(object)',
+  isAwaited: 'proxies.isAwaited(object)',
+  topics: 'carryOver.topics',
+  ofIngress: 'carryOver.ofIngress(object)',
+  ofController: 'carryOver.ofController(object)',
+}
 
-  constructor(libraries: Compiler) {
-    this.ofCluster = compileTyped(
-      "{'ofClasses': dyn(proxies.ofClasses), 'ofGateways': dyn(proxies.ofGateways)}",
-      libraries,
-    )
-    this.ofIngress = compileTyped('proxies.readingOf(object)', libraries)
-  }
+type Question = keyof typeof QUESTIONS
+
+export class SiteReader {
+  private readonly expression = remembered((question: Question) => compileTyped(QUESTIONS[question], this.libraries))
+
+  constructor(private readonly libraries: Compiler) {}
 
   get needs(): ClusterNeeds[] {
-    return [this.ofCluster.needs, this.ofIngress.needs]
+    return (Object.keys(QUESTIONS) as Question[]).map((question) => this.expression(question).needs)
   }
 
   /** `view` holds the same objects as `inventory`. */
   read(inventory: Inventory, view: ClusterView): Site {
-    const ask = (expression: StandaloneExpression, object: KubeObject, what: string): Json | undefined => {
-      const answer = expression.evaluate(creationOf(object, INGRESS, 'stored'), INGRESS, view)
-      if (answer instanceof Failure) throw new InputError(`cannot tell which proxy serves ${what}: ${answer.message}`)
-      return toJson(answer)
-    }
-    const ingresses = inventory.all('Ingress').map((written) => {
+    const ingresses = inventory.all('Ingress').flatMap((written) => {
       const ingress = isStored(written) ? written : withDefaultClass(written, view)
-      return { ingress, ...(ask(this.ofIngress, ingress, labelOf(ingress)) as Reading) }
+      return (this.ask('readings', view, ingress) as Reading[]).map((reading) => ({ ingress, ...reading }))
     })
-    const shared = ask(this.ofCluster, { metadata: {} }, 'each class') as unknown as Omit<Proxies, 'ingresses'>
-    return new Site(inventory, { ...shared, ingresses })
+    const shared = this.ask('shared', view) as Omit<Proxies, 'ingresses' | 'guardsAt'>
+    const guardsAt = (place: RulePlace): FoundGuard[] => this.ask('guards', view, place, place.route) as FoundGuard[]
+    return new Site(inventory, { ...shared, ingresses, guardsAt })
+  }
+
+  awaitedIn(view: ClusterView): IsAwaited {
+    const isAwaited = remembered((id: string) => {
+      const [kind = '', namespace = '', name = ''] = id.split('/')
+      return this.ask('isAwaited', view, { kind, metadata: { namespace, name } }) === true
+    })
+    return (...parts) => isAwaited(parts.join('/'))
+  }
+
+  carryOverIn(view: ClusterView): CarryOver {
+    return {
+      topics: this.ask('topics', view) as CarryOver['topics'],
+      ofIngress: (ingress) => this.ask('ofIngress', view, ingress) as ReturnType<CarryOver['ofIngress']>,
+      ofController: (ingress) => this.ask('ofController', view, ingress) as ReturnType<CarryOver['ofController']>,
+    }
+  }
+
+  private ask(question: Question, view: ClusterView, object: KubeObject = {}, subject = object): unknown {
+    const answer = this.expression(question).evaluate(creationOf(object, INGRESS, 'stored'), INGRESS, view)
+    if (!(answer instanceof Failure)) return toJson(answer)
+    throw new InputError(
+      `cannot tell how ${subject.kind ? labelOf(subject) : 'each class'} is served: ${answer.message}`,
+    )
   }
 }
 

@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['scan', () => import('./scan.js')],
   ['audit', () => import('./audit.js')],
   ['trace', () => import('./trace.js')],
+  ['compare', () => import('./compare.js')],
   ['test', () => import('./test.js')],
   ['eval', () => import('./eval.js')],
   ['explain', () => import('./explain.js')],

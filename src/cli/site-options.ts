@@ -15,6 +15,7 @@ import { InputError, InputErrors } from '../manifests/input-error.js'
 import { loadPolicySet, PolicyFiles } from '../policy/load.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { printable } from '../report/printable.js'
+import type { CarryOver } from '../routing/compare/carry-over.js'
 import { Inventory, inventoryOfFiles, ROUTING_KINDS, type RoutingKind } from '../routing/inventory.js'
 import type { Entry, Subject } from '../routing/route.js'
 import type { Site } from '../routing/site.js'
@@ -32,6 +33,7 @@ export type SiteOptions = PolicyOptions & ClusterOptions
 
 export interface SiteReading {
   readonly site: Site
+  readonly carryOver: CarryOver
   readonly findingsOf: (subjects: readonly Subject[]) => Finding[]
 }
 
@@ -63,10 +65,14 @@ export async function readSite(options: SiteOptions): Promise<SiteReading> {
   const { inventory, view } =
     state === undefined
       ? await fromCluster(needs, options, onIndexFailure)
-      : fromFiles(state, withBundled, needs, options, onIndexFailure)
+      : fromFiles(state, withBundled, reader, needs, options, onIndexFailure)
   if (failures.length > 0) throw new InputErrors(failures.map(indexError))
 
-  return { site: reader.read(inventory, view), findingsOf: findingsFinder(policies, view, Date.now()) }
+  return {
+    site: reader.read(inventory, view),
+    carryOver: reader.carryOverIn(view),
+    findingsOf: findingsFinder(policies, view, Date.now()),
+  }
 }
 
 function unionOf(all: readonly ClusterNeeds[]): ClusterNeeds {
@@ -82,15 +88,16 @@ function unionOf(all: readonly ClusterNeeds[]): ClusterNeeds {
 function fromFiles(
   state: readonly KubeObject[],
   policies: PolicySet,
+  reader: SiteReader,
   needs: ClusterNeeds,
   { kubeVersion: version, withoutSecrets }: ClusterOptions,
   onIndexFailure: (failure: IndexFailure) => void,
 ): Source {
   const kinds = kindsWith(policies.kinds, state)
   const objects = allWithDefaults(state, kinds, 'default').filter(({ kind }) => kind !== 'Secret' || !withoutSecrets)
-  const inventory = inventoryOfFiles(objects)
-  const limits = { version, withoutSecrets: !inventory.sees('Secret') }
-  return { inventory, view: offlineView(needs, kinds, objects, { ...limits, complete: true, onIndexFailure }) }
+  const limits = { version, withoutSecrets: !objects.some(({ kind }) => kind === 'Secret') }
+  const view = offlineView(needs, kinds, objects, { ...limits, complete: true, onIndexFailure })
+  return { inventory: inventoryOfFiles(objects, reader.awaitedIn(view)), view }
 }
 
 async function fromCluster(
@@ -130,9 +137,9 @@ function unseenAmong(unread: readonly Unread[]): RoutingKind[] {
 }
 
 /** The entries that go by a name: an IngressClass's, or a Gateway's as NAMESPACE/NAME. */
-export function entriesNamed(name: string, { entries }: Site): Entry[] {
-  const found = entries.filter(({ names }) => names.includes(name))
-  if (found.length > 0) return found
+export function entriesNamed(name: string, { entries }: Site): [Entry, ...Entry[]] {
+  const [first, ...others] = entries.filter(({ names }) => names.includes(name))
+  if (first !== undefined) return [first, ...others]
   const known = [...new Set(entries.flatMap(({ names }) => names))]
   const namesake = known.find((other) => other.endsWith(`/${name}`))
   const listing =

@@ -25,9 +25,9 @@ const MARKS: Readonly<Record<Step['state'], readonly [Style, string]>> = {
 const MARK_WIDTH = 'FAILS'.length
 
 /** A step that passes needs no explanation, and mere advice gives none. */
-function explaining({ state, subjects = [], misses = [] }: Step, findingsOf: FindingsOf): Finding[] {
+function explaining({ state, subjects = [], misses }: Step, findingsOf: FindingsOf): Finding[] {
   if (state === 'ok' || state === 'unseen') return []
-  const found = findingsOf([...subjects, ...misses.slice(0, MISSES_SHOWN).map(({ subject }) => subject)])
+  const found = findingsOf([...subjects, ...(misses?.() ?? []).slice(0, MISSES_SHOWN).map(({ subject }) => subject)])
   return found.filter(({ outcome }) => outcome !== 'noted')
 }
 
@@ -38,18 +38,23 @@ export function traceText(trace: Trace, findingsOf: FindingsOf, { colour }: { re
   const linesOf = (findings: readonly Finding[]): string[] =>
     findings.filter((one) => !told.has(one) && told.add(one)).flatMap((finding) => findingLines(finding, paint))
 
+  // Where nothing claims the host, a stray is the cause, and the ways in only show what one sees.
+  const strayBlocks = (): string[][] => [
+    ...strays
+      .slice(0, MISSES_SHOWN)
+      .map(({ text, subject }) => [printable(text), ...indented(linesOf(findingsOf([subject])), 2)]),
+    strays.length > MISSES_SHOWN ? [`And ${strays.length - MISSES_SHOWN} more like these.`] : [],
+  ]
   const shown = isClaimed ? routes : routes.slice(0, UNCLAIMED_SHOWN)
   const blocks = [
     [paint('strong', `${request.method} ${urlOf(request)}`)],
+    ...(isClaimed ? [] : strayBlocks()),
     ...shown.map((route) => routeLines(route, paint, (step) => linesOf(explaining(step, findingsOf)))),
     shown.length < routes.length
       ? [`Not shown: ${counted(routes.length - shown.length, 'more way')} in, none with this host.`]
       : [],
     routes.length === 0 ? ['There is no IngressClass, served Ingress or Gateway that could take it.'] : [],
-    ...strays
-      .slice(0, MISSES_SHOWN)
-      .map(({ text, subject }) => [printable(text), ...indented(linesOf(findingsOf([subject])), 2)]),
-    strays.length > MISSES_SHOWN ? [`And ${strays.length - MISSES_SHOWN} more like these.`] : [],
+    ...(isClaimed ? strayBlocks() : []),
     nearestHosts.length > 0
       ? [printable(`No rule that is served names ${request.host}. The nearest hosts: ${nearestHosts.join(', ')}.`)]
       : [],
@@ -61,7 +66,7 @@ function routeLines(route: TracedRoute, paint: Paint, findingLinesOf: (step: Ste
   const firstFailure = route.steps.find(({ state }) => state === 'fails')
   const steps = route.steps.flatMap((step) => {
     const [style, mark] = MARKS[step.state === 'fails' && step !== firstFailure ? 'caution' : step.state]
-    const below = [...missLines(step.misses ?? []), ...findingLinesOf(step)]
+    const below = [...missLines(step.misses?.() ?? []), ...findingLinesOf(step)]
     const line = `${paint(style, mark.padEnd(MARK_WIDTH))} ${step.hop.padEnd(HOP_WIDTH)} ${printable(step.text)}`
     return [line, ...indented(below, MARK_WIDTH + HOP_WIDTH + 2)]
   })
@@ -77,7 +82,7 @@ function missLines(misses: readonly Miss[]): string[] {
   ]
 }
 
-function indented(lines: readonly string[], width: number): string[] {
+export function indented(lines: readonly string[], width: number): string[] {
   return lines.map((line) => ' '.repeat(width) + line)
 }
 
@@ -86,7 +91,7 @@ export function traceJson({ request, routes, strays, nearestHosts }: Trace, find
     hop: step.hop,
     state: step.state,
     text: step.text,
-    misses: (step.misses ?? []).map(({ text }) => text),
+    misses: (step.misses?.() ?? []).map(({ text }) => text),
     findings: explaining(step, findingsOf).map(findingJson),
   })
   const json = {

@@ -20,7 +20,7 @@ export function certificateIn(namespace: string, name: string, host: string, inv
   const title = `Secret ${namespace}/${name}`
   const secret = inventory.get('Secret', namespace, name)
   if (secret === undefined) {
-    return inventory.sees('Secret')
+    return inventory.lacks('Secret', namespace, name)
       ? { problem: 'missing', text: `There is no ${title}.` }
       : { problem: 'unseen', text: `${title}, which is not in sight.` }
   }

@@ -16,7 +16,12 @@ const OF_GATEWAY_API = [
   ...(['ReferenceGrant', 'TLSRoute'] as const),
 ]
 
-export type RoutingKind = (typeof BUILT_IN)[number] | (typeof OF_GATEWAY_API)[number] | 'XListenerSet'
+const OF_TRAEFIK = ['Middleware', 'TLSOption', 'TLSStore'] as const
+
+export type RoutingKind = (typeof BUILT_IN | typeof OF_GATEWAY_API | typeof OF_TRAEFIK)[number] | 'XListenerSet'
+
+/** Whether something will create an object that is not there yet. */
+export type IsAwaited = (kind: RoutingKind, namespace: string, name: string) => boolean
 
 /** The kinds that the model reads, by their ids. */
 export const ROUTING_KINDS: ReadonlyMap<string, RoutingKind> = new Map<string, RoutingKind>([
@@ -24,6 +29,7 @@ export const ROUTING_KINDS: ReadonlyMap<string, RoutingKind> = new Map<string, R
   ['Ingress.extensions', 'Ingress'],
   ...OF_GATEWAY_API.map((kind) => [kindId(GATEWAY_GROUP, kind), kind] as const),
   [kindId(EXPERIMENTAL_GATEWAY_GROUP, 'XListenerSet'), 'XListenerSet'],
+  ...OF_TRAEFIK.map((kind) => [kindId('traefik.io', kind), kind] as const),
 ])
 
 /** The objects that decide where requests go. They have their defaults, and a later copy replaces an earlier one. */
@@ -34,6 +40,7 @@ export class Inventory {
   constructor(
     objects: readonly KubeObject[],
     private readonly unseenKinds: readonly RoutingKind[] = [],
+    private readonly isAwaited: IsAwaited = () => false,
   ) {
     for (const object of objects) {
       const { group } = splitApiVersion(stringAt(object, 'apiVersion'))
@@ -46,6 +53,11 @@ export class Inventory {
   /** Whether an object of the kind that is not here does not exist. */
   sees(kind: RoutingKind): boolean {
     return !this.unseenKinds.includes(kind)
+  }
+
+  /** Whether an object is certain not to exist. */
+  lacks(kind: RoutingKind, namespace: string, name: string): boolean {
+    return this.get(kind, namespace, name) === undefined && this.sees(kind) && !this.isAwaited(kind, namespace, name)
   }
 
   all(kind: RoutingKind): KubeObject[] {
@@ -65,14 +77,22 @@ export class Inventory {
 }
 
 // Files that hold none of such a kind were not written to say that there is none.
-const OFTEN_LEFT_OUT: readonly RoutingKind[] = ['ConfigMap', 'EndpointSlice', 'GatewayClass', 'Pod', 'Secret']
+const OFTEN_LEFT_OUT: readonly RoutingKind[] = [
+  'ConfigMap',
+  'EndpointSlice',
+  'GatewayClass',
+  'Middleware',
+  'Pod',
+  'Secret',
+]
 
-export function inventoryOfFiles(written: readonly KubeObject[]): Inventory {
+export function inventoryOfFiles(written: readonly KubeObject[], isAwaited: IsAwaited): Inventory {
   // A Pod's manifest says nothing of whether it is ready.
   const objects = written.filter((object) => object.kind !== 'Pod' || stringAt(object, 'status', 'phase') !== '')
   const given = new Set(objects.map(({ kind }) => kind))
   return new Inventory(
     objects,
     OFTEN_LEFT_OUT.filter((kind) => !given.has(kind)),
+    isAwaited,
   )
 }

@@ -37,6 +37,14 @@ export function urlOf(request: HttpRequest): string {
   return originOf(request) + targetOf(request)
 }
 
+/** The URL, with the method and the headers where they are not the usual ones. */
+export function requestTitle(request: HttpRequest): string {
+  const headers = [...request.headers].map(([name, value]) => `"${name}: ${value}"`).join(' and ')
+  return [request.method === 'GET' ? '' : request.method, urlOf(request), headers && `with ${headers}`]
+    .filter(Boolean)
+    .join(' ')
+}
+
 export function cookieOf({ headers }: HttpRequest, name: string): string | undefined {
   const pairs = (headers.get('cookie') ?? '').split(';').map((pair) => pair.trim())
   return pairs.find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1)

@@ -19,6 +19,12 @@ export const GUARD_TITLES: Readonly<Record<Guard, string>> = {
   firewall: 'a web application firewall',
 }
 
+/** An access control, and what switches it on. */
+export type Control = readonly [Guard, string]
+
+/** What a policy or an annotation provides, as the module `guards` in policies/ tells it: one of some controls. */
+export type FoundGuard = { readonly cause: string; readonly controls: readonly (Guard | 'any')[] }
+
 export type Hop =
   | 'entrance'
   | 'listener'
@@ -52,7 +58,8 @@ export interface Step {
    */
   readonly state: 'ok' | 'unseen' | 'caution' | 'fails' | 'unknown'
   readonly text: string
-  readonly misses?: readonly Miss[]
+  /** Worked out when asked for, since a host may have thousands of rules. */
+  readonly misses?: () => readonly Miss[]
   readonly subjects?: readonly Subject[]
 }
 
@@ -83,6 +90,16 @@ export interface Route extends Ending {
   readonly steps: readonly Step[]
   /** What the proxy is known to do instead, where this route is a specification's. */
   readonly departure?: Route
+  /** The controls that may be on the way, beside those that are. */
+  readonly possibleGuards?: FoundGuard['controls']
+  /** Its backend is the controller's own for what no rule takes. */
+  readonly isFallback?: boolean
+}
+
+/** What a rule is written for, and so what a request must be like to meet it. */
+export interface Aim extends Partial<Pick<HttpRequest, 'method' | 'headers' | 'query'>> {
+  readonly path: string
+  readonly isPattern: boolean
 }
 
 /** A way into the cluster: the proxy of an IngressClass, or a Gateway. */
@@ -94,6 +111,8 @@ export interface Entry {
   hosts(): readonly string[]
   /** Whether one of its `hosts` stands for a request's host. */
   covers(hostname: string, host: string): boolean
+  /** Those of all the rules that may answer for a host. */
+  aimsAt(host: string): readonly Aim[]
   /** The workloads of the proxy, as far as they are in sight. */
   workloads(): readonly KubeObject[]
   /** What the proxy decides. Whether it can be reached, and whether a backend is up, are not its concern. */
@@ -124,14 +143,33 @@ export function redirect(status: number, location: string, cause: string, subjec
 }
 
 /** A route whose steps say what would probably happen, but whose end cannot be told. */
-export function inDoubt({ guards = [], backends = [], steps }: Route): Route {
-  return { outcome: 'unknown', guards, backends, steps }
+export function inDoubt({ guards = [], possibleGuards = [], backends = [], steps }: Route): Route {
+  return { outcome: 'unknown', guards, possibleGuards, backends, steps }
 }
 
-/** The route behind some access controls, each with what switches it on. */
-export function guarded(controls: readonly (readonly [Guard, string])[], route: Route): Route {
+export function guarded(controls: readonly Control[], route: Route): Route {
   if (controls.length === 0) return route
   const text = `Behind ${controls.map(([guard, cause]) => `${GUARD_TITLES[guard]} (${cause})`).join(' and ')}.`
-  const guards = [...new Set(controls.map(([guard]) => guard))]
+  const guards = [...new Set([...controls.map(([guard]) => guard), ...(route.guards ?? [])])]
   return { ...after([{ hop: 'access', state: 'ok', text }], route), guards }
+}
+
+/** A guard that may be any of several controls is only mentioned. */
+export function guardedBy(found: readonly FoundGuard[], route: Route): Route {
+  const controlOf = ({ cause, controls: [first, ...rest] }: FoundGuard): Control[] =>
+    first === undefined || first === 'any' || rest.length > 0 ? [] : [[first, cause]]
+  const behind = guarded(found.flatMap(controlOf), route)
+  const vague = found.filter((one) => controlOf(one).length === 0)
+  if (vague.length === 0) return behind
+  const text = `What ${[...new Set(vague.map(({ cause }) => cause))].join(' and ')} refuses is not worked out.`
+  const possibleGuards = [...vague.flatMap(({ controls }) => controls), ...(route.possibleGuards ?? [])]
+  return { ...after([{ hop: 'access', state: 'unseen', text }], behind), possibleGuards }
+}
+
+/** The step that says why a route fails or cannot be told, or else which rule it takes. */
+export function decisiveStep({ steps }: Route): Step | undefined {
+  return (
+    steps.find(({ state }) => state === 'fails' || state === 'unknown') ??
+    steps.find(({ hop }) => hop === 'rule' || hop === 'redirect')
+  )
 }

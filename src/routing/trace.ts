@@ -10,6 +10,8 @@ import { after, type Backend, type Entry, type Miss, type Route, type Step } fro
 import type { Site } from './site.js'
 
 const NEAREST_HOSTS = 3
+// Browsers give up after as many.
+const MAX_REDIRECTS = 20
 
 // What a proxy answers when it has no endpoint, and when it gets no answer from one.
 const STATUS_BY_HOP = new Map([
@@ -34,12 +36,14 @@ export interface Trace {
 /** Of the given entries, it takes those that name the host, or else those that take any, or else all. */
 export function trace(request: HttpRequest, site: Site, entries = site.entries): Trace {
   const { host } = request
-  const naming = entries.filter((entry) => entry.hosts().some((name) => name !== '' && entry.covers(name, host)))
+  const naming = entries.filter((entry) => namesHost(entry, host))
   const claiming = naming.length > 0 ? naming : entries.filter((entry) => entry.hosts().includes(''))
-  const routes = (claiming.length > 0 ? claiming : entries).map((entry) => ({
-    entry,
-    ...wholeRoute(entry, request, site.inventory),
-  }))
+  const routes = (claiming.length > 0 ? claiming : entries)
+    .map((entry) => ({
+      entry,
+      ...wholeRoute(entry, request, site.inventory),
+    }))
+    .sort((a, b) => Number(a.status === 404) - Number(b.status === 404))
   const strays = site.straysFor(host)
 
   const known = [...new Set(site.entries.flatMap((entry) => entry.hosts()))].filter(Boolean)
@@ -52,19 +56,29 @@ export function trace(request: HttpRequest, site: Site, entries = site.entries):
   return { request, routes, strays, isClaimed: claiming.length > 0, nearestHosts }
 }
 
+function namesHost(entry: Entry, host: string): boolean {
+  return entry.hosts().some((name) => name !== '' && entry.covers(name, host))
+}
+
 function wholeRoute(entry: Entry, request: HttpRequest, inventory: Inventory): Route {
   const entrance = entranceStep(entry, request, inventory)
-  const route = after([entrance], delivered(markingLoop(entry.route(request), request), entry, inventory))
+  const route = after([entrance], delivered(markingLoop(entry.route(request), request, entry), entry, inventory))
   return entrance.state === 'fails' ? { outcome: 'error', steps: route.steps } : route
 }
 
-function markingLoop(route: Route, request: HttpRequest): Route {
-  const next = route.location === undefined ? null : URL.parse(route.location, urlOf(request))
-  if (next === null || urlOf(requestFor(next)) !== urlOf(request)) return route
+/** It follows the redirects that stay on this way in. */
+function markingLoop(route: Route, request: HttpRequest, entry: Entry): Route {
+  let [last, asked] = [route, request]
+  for (let count = 0; count < MAX_REDIRECTS; count++) {
+    const next = last.location === undefined ? null : URL.parse(last.location, urlOf(asked))
+    if (next === null || (next.hostname !== request.host && !namesHost(entry, next.hostname))) return route
+    asked = requestFor(next)
+    last = entry.route(asked)
+  }
   const asLoop = (step: Step): Step => ({
     ...step,
     state: 'fails',
-    text: `${step.text} That is the same URL, so it never ends.`,
+    text: `${step.text} The redirects from there never end.`,
   })
   return { ...route, steps: route.steps.map((step) => (step.hop === 'redirect' ? asLoop(step) : step)) }
 }

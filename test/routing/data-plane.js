@@ -59,8 +59,34 @@ export async function tlsSecret(id, names) {
 }
 
 /** Definitions without schemas, so objects must be applied with their defaults. Traefik waits for all of these. */
-export async function installGatewayApi(plane) {
-  for (const kind of kinds.all().filter(({ group }) => group === 'gateway.networking.k8s.io')) {
+export const installGatewayApi = (plane) =>
+  install(
+    plane,
+    kinds.all().filter(({ group }) => group === 'gateway.networking.k8s.io'),
+  )
+
+export function installTraefikKinds(plane) {
+  const names = [
+    'IngressRoute',
+    'IngressRouteTCP',
+    'IngressRouteUDP',
+    'Middleware',
+    'MiddlewareTCP',
+    'ServersTransport',
+    'ServersTransportTCP',
+    'TLSOption',
+    'TLSStore',
+    'TraefikService',
+  ]
+  const shared = { group: 'traefik.io', version: 'v1alpha1', namespaced: true }
+  return install(
+    plane,
+    names.map((kind) => ({ ...shared, kind, plural: `${kind.toLowerCase()}s` })),
+  )
+}
+
+async function install(plane, someKinds) {
+  for (const kind of someKinds) {
     const definition = customResourceDefinition({ ...kind, otherVersions: [] })
     definition.metadata.annotations = { 'api-approved.kubernetes.io': 'unapproved, for tests' }
     definition.spec.versions[0].subresources = { status: {} }

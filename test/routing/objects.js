@@ -25,7 +25,8 @@ export const withDefaults = (objects) => allWithDefaults(objects, kinds, 'defaul
 
 export function siteOf(written) {
   const objects = withDefaults(written)
-  return reader.read(inventoryOfFiles(objects), offlineView(needs, kinds, objects, { complete: true }))
+  const view = offlineView(needs, kinds, objects, { complete: true })
+  return reader.read(inventoryOfFiles(objects, reader.awaitedIn(view)), view)
 }
 
 export function routeOf(site, url, { method, headers = {}, via } = {}) {

@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:979ea51a67f13d850fea99ec9c78283bddecee62d921a505774717c4686b41bb
+bundledDigest: sha256:736f61dfdbbcc566e4d2755f6871d026a1709d99cc673b91f5e475cda6b89b5e
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -64,6 +64,10 @@ lenient:
     apiVersions: [v1]
     resources: [daemonsets, deployments, statefulsets]
     operations: [DELETE]
+  - apiGroups: [networking.k8s.io]
+    apiVersions: [v1]
+    resources: [ingressclasses, ingresses]
+    operations: [DELETE]
 dryRun: []
 changes:
   - apiGroups: ['']
@@ -104,7 +108,7 @@ changes:
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [cilium.io]
     apiVersions: [v2alpha1]
-    resources: [ciliumloadbalancerippools]
+    resources: [ciliumgatewayclassconfigs, ciliumloadbalancerippools]
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [external-secrets.io]
     apiVersions: [v1]
@@ -120,7 +124,12 @@ changes:
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [gateway.envoyproxy.io]
     apiVersions: [v1alpha1]
-    resources: [httproutefilters]
+    resources:
+      [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, httproutefilters, securitypolicies]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.kgateway.dev]
+    apiVersions: [v1alpha1]
+    resources: [trafficpolicies]
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [gateway.networking.k8s.io]
     apiVersions: [v1]
@@ -156,15 +165,23 @@ changes:
     operations: [DELETE]
   - apiGroups: [gateway.nginx.org]
     apiVersions: [v1alpha1]
-    resources: [authenticationfilters, snippetsfilters]
+    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies]
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [metallb.io]
     apiVersions: [v1beta1]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
     operations: [DELETE]
+  - apiGroups: [networking.gke.io]
+    apiVersions: [v1]
+    resources: [gcpbackendpolicies]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [networking.istio.io]
+    apiVersions: [v1alpha3]
+    resources: [envoyfilters]
+    operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [networking.k8s.io]
     apiVersions: [v1]
-    resources: [ingressclasses, ingresses, networkpolicies]
+    resources: [networkpolicies]
     operations: [DELETE]
   - apiGroups: [rbac.authorization.k8s.io]
     apiVersions: [v1]
@@ -178,9 +195,17 @@ changes:
     apiVersions: [v1alpha1]
     resources: [secretproviderclasses]
     operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [security.istio.io]
+    apiVersions: [v1]
+    resources: [authorizationpolicies]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [security.istio.io]
+    apiVersions: [v1beta1]
+    resources: [authorizationpolicies]
+    operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [traefik.io]
     apiVersions: [v1alpha1]
-    resources: [middlewares]
+    resources: [middlewares, tlsoptions]
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [trust.cert-manager.io]
     apiVersions: [v1alpha1]
@@ -196,6 +221,36 @@ claims:
       - apiGroups: [apps]
         apiVersions: [v1]
         resources: [daemonsets, deployments, statefulsets]
+        operations: [DELETE]
+  - policy: renewal-in-use
+    rule: last-controller
+    action: warn
+    onError: warn
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [daemonsets, deployments, statefulsets]
+        operations: [DELETE]
+  - policy: renewal-in-use
+    rule: owned-certificate
+    action: warn
+    onError: warn
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+    rules:
+      - apiGroups: [networking.k8s.io]
+        apiVersions: [v1]
+        resources: [ingresses]
+        operations: [DELETE]
+  - policy: renewal-in-use
+    rule: solver-ingress
+    action: warn
+    onError: warn
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+    rules:
+      - apiGroups: [networking.k8s.io]
+        apiVersions: [v1]
+        resources: [ingresses]
         operations: [DELETE]
   - policy: setting-buffers
     rule: busy-size-too-small
@@ -467,6 +522,16 @@ claims:
         apiVersions: [v1]
         resources: [configmaps]
         operations: [CREATE]
+  - policy: traefik-class
+    rule: in-use
+    action: warn
+    onError: warn
+    expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
+    rules:
+      - apiGroups: [networking.k8s.io]
+        apiVersions: [v1]
+        resources: [ingressclasses]
+        operations: [DELETE]
 mutateIf:
   - name: create-update-pods
     resources: [pods]
@@ -498,24 +563,48 @@ validateIf:
   - name: create-authenticationfilters-etc
     resources:
       - authenticationfilters
+      - authorizationpolicies
+      - backendtrafficpolicies
       - bundles
+      - ciliumgatewayclassconfigs
       - ciliumloadbalancerippools
+      - clienttrafficpolicies
+      - envoyextensionpolicies
+      - envoyfilters
       - externalsecrets
       - gatewayclasses
+      - gcpbackendpolicies
       - httproutefilters
       - middlewares
       - namespaces
       - nodes
+      - ratelimitpolicies
       - referencegrants
       - replicasets
       - replicationcontrollers
       - sealedsecrets
       - secretproviderclasses
+      - securitypolicies
       - snippetsfilters
+      - snippetspolicies
+      - tlsoptions
+      - trafficpolicies
     operations: [CREATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
-  - name: delete-update-ciliumloadbalancerippools
-    resources: [ciliumloadbalancerippools]
+  - name: delete-update-authorizationpolicies-etc
+    resources:
+      - authorizationpolicies
+      - backendtrafficpolicies
+      - ciliumgatewayclassconfigs
+      - ciliumloadbalancerippools
+      - clienttrafficpolicies
+      - envoyextensionpolicies
+      - envoyfilters
+      - gcpbackendpolicies
+      - ratelimitpolicies
+      - securitypolicies
+      - snippetspolicies
+      - trafficpolicies
     operations: [DELETE, UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
   - name: delete-authenticationfilters-etc
@@ -534,8 +623,6 @@ validateIf:
       - grpcroutes
       - httproutefilters
       - httproutes
-      - ingressclasses
-      - ingresses
       - ipaddresspools
       - issuers
       - l2advertisements
@@ -553,12 +640,13 @@ validateIf:
       - secrets
       - services
       - snippetsfilters
+      - tlsoptions
       - tlsroutes
       - xlistenersets
     operations: [DELETE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
   - name: delete-daemonsets-etc
-    resources: [daemonsets, deployments, statefulsets]
+    resources: [daemonsets, deployments, ingressclasses, ingresses, statefulsets]
     operations: [DELETE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
   - name: update-nodes
@@ -573,16 +661,26 @@ validateIf:
     resources: [gatewayclasses]
     operations: [UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && ((has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null) || (has(object.status) ? object.status : null) != (has(oldObject.status) ? oldObject.status : null))"
-  - name: update-externalsecrets-etc
-    resources: [externalsecrets, referencegrants, sealedsecrets, secretproviderclasses]
+  - name: update-authenticationfilters-etc
+    resources:
+      [
+        authenticationfilters,
+        externalsecrets,
+        httproutefilters,
+        middlewares,
+        referencegrants,
+        sealedsecrets,
+        secretproviderclasses,
+        tlsoptions,
+      ]
     operations: [UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp) && (has(object.spec) ? object.spec : null) != (has(oldObject.spec) ? oldObject.spec : null)"
   - name: update-deployments.scale-etc
     resources: [deployments, replicasets, replicationcontrollers, statefulsets]
     operations: [UPDATE]
     expression: "!has(request.subResource) || request.subResource != 'scale' || (!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && object.spec != oldObject.spec)"
-  - name: update-authenticationfilters-etc
-    resources: [authenticationfilters, bundles, httproutefilters, middlewares, snippetsfilters]
+  - name: update-bundles-etc
+    resources: [bundles, snippetsfilters]
     operations: [UPDATE]
     expression: 'false'
   - name: update-replicasets-etc
@@ -603,28 +701,37 @@ read:
   - apiGroups: [cert-manager.io]
     resources: [certificates, clusterissuers, issuers]
   - apiGroups: [cilium.io]
-    resources: [ciliumloadbalancerippools]
+    resources: [ciliumgatewayclassconfigs, ciliumloadbalancerippools]
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
   - apiGroups: [gateway.envoyproxy.io]
-    resources: [httproutefilters]
+    resources:
+      [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, httproutefilters, securitypolicies]
+  - apiGroups: [gateway.kgateway.dev]
+    resources: [trafficpolicies]
   - apiGroups: [gateway.networking.k8s.io]
     resources:
       [backendtlspolicies, gatewayclasses, gateways, grpcroutes, httproutes, listenersets, referencegrants, tlsroutes]
   - apiGroups: [gateway.networking.x-k8s.io]
     resources: [xlistenersets]
   - apiGroups: [gateway.nginx.org]
-    resources: [authenticationfilters, snippetsfilters]
+    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies]
   - apiGroups: [metallb.io]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
+  - apiGroups: [networking.gke.io]
+    resources: [gcpbackendpolicies]
+  - apiGroups: [networking.istio.io]
+    resources: [envoyfilters]
   - apiGroups: [networking.k8s.io]
     resources: [ingressclasses, ingresses, networkpolicies]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
   - apiGroups: [secrets-store.csi.x-k8s.io]
     resources: [secretproviderclasses]
+  - apiGroups: [security.istio.io]
+    resources: [authorizationpolicies]
   - apiGroups: [traefik.io]
-    resources: [middlewares]
+    resources: [middlewares, tlsoptions]
   - apiGroups: [trust.cert-manager.io]
     resources: [bundles]
 auditRead:
@@ -641,31 +748,41 @@ auditRead:
   - apiGroups: [cert-manager.io]
     resources: [certificates, clusterissuers, issuers]
   - apiGroups: [cilium.io]
-    resources: [ciliumloadbalancerippools]
+    resources: [ciliumgatewayclassconfigs, ciliumloadbalancerippools]
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
   - apiGroups: [gateway.envoyproxy.io]
-    resources: [httproutefilters]
+    resources:
+      [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, httproutefilters, securitypolicies]
+  - apiGroups: [gateway.kgateway.dev]
+    resources: [trafficpolicies]
   - apiGroups: [gateway.networking.k8s.io]
     resources:
       [backendtlspolicies, gatewayclasses, gateways, grpcroutes, httproutes, listenersets, referencegrants, tlsroutes]
   - apiGroups: [gateway.networking.x-k8s.io]
     resources: [xlistenersets]
   - apiGroups: [gateway.nginx.org]
-    resources: [authenticationfilters, snippetsfilters]
+    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies]
   - apiGroups: [metallb.io]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
+  - apiGroups: [networking.gke.io]
+    resources: [gcpbackendpolicies]
+  - apiGroups: [networking.istio.io]
+    resources: [envoyfilters]
   - apiGroups: [networking.k8s.io]
     resources: [ingressclasses, ingresses, networkpolicies]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
   - apiGroups: [secrets-store.csi.x-k8s.io]
     resources: [secretproviderclasses]
+  - apiGroups: [security.istio.io]
+    resources: [authorizationpolicies]
   - apiGroups: [traefik.io]
-    resources: [middlewares]
+    resources: [middlewares, tlsoptions]
   - apiGroups: [trust.cert-manager.io]
     resources: [bundles]
 names:
+  - access-control
   - acme-account
   - acme-challenge-path
   - acme-gateway-solver
@@ -739,6 +856,7 @@ names:
   - path-taken
   - proxy-buffers
   - regex-mode
+  - renewal-in-use
   - rewrite-target
   - route-backend
   - route-parent
@@ -764,6 +882,9 @@ names:
   - tls-host
   - tls-offload
   - tls-secret
+  - traefik-access
+  - traefik-class
   - traefik-gateway
+  - unprotected-takeover
   - webhook-service
   - workload-service

@@ -8,7 +8,7 @@ spec:
   # prettier-ignore
   exports:
     [attachedParents, backendRefs, claims, controllersOf, filters, hostnames, idleListeners, isForMeshOnly, listenersOn,
-     loopOn, matches, rules, shadowsOn]
+     loopOn, matches, othersFor, parentsOf, rules, shadowsOn]
 
   kinds:
     HTTPRoute: { group: gateway.networking.k8s.io, versions: [v1, v1beta1], plural: httproutes, scope: Namespaced }
@@ -123,6 +123,22 @@ spec:
       let:
         titles: matchTitles(object)
       return: hostKeys(parentTitle, hostnames(object)).map(key, titles.map(title, key + ' ' + title)).flatten()
+
+    # The summaries of the other HTTPRoutes that name a parent and have this very hostname.
+    othersFor:
+      args: [parent, hostname]
+      return: >-
+        atMost(cluster.seen('byHost', gateways.title(parent) + ' ' + hostname), maxRivals, 'other routes for one hostname')
+
+    # The attachedParents of a route. For files, which often leave a Gateway out, also a bare one for each such.
+    parentsOf:
+      args: [object, request]
+      let:
+        unseen: >-
+          claims(object).filter(claim, request.origin == 'file' && cluster.seen('gateways.byTitle', claim.title) == [])
+      return: >-
+        attachedParents(object) + unseen.map(claim, {'kind': dyn(claim.target.kind), 'spec': dyn({}),
+          'metadata': dyn({'namespace': claim.target.namespace, 'name': claim.target.name})})
 
     # The HTTPS listeners of a parent that have one of a route's very hostnames, and no other HTTPRoute. A listener with
     # a wildcard may be there for other hosts.

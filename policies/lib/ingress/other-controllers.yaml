@@ -70,8 +70,15 @@ spec:
       args: [route]
       return: >-
         cluster.seen('servers')
-          .filter(server, classes.routeClass(route) in server.classes
+          .filter(server, classes.routeClass(route) in server.classes && !lacksClass(server, route)
             || classes.controllerOf(route.className) in server.classControllers)
+
+    # Traefik takes an ingressClassName only through its IngressClass.
+    lacksClass:
+      args: [server, route]
+      return: >-
+        server.word == 'traefik' && route.className != '' && !('' in server.classes && server.classControllers != [])
+        && known(cluster.find('classes.controllerByName', route.className)) == optional.of([])
 
     # Whether a route's class annotation would reach a running ingress-nginx if it were written as
     # spec.ingressClassName.
@@ -122,7 +129,7 @@ spec:
   indexes:
     # The other controllers that run. `classes` are the class names that one serves, with '' for none, and
     # `classControllers` the values of an IngressClass's spec.controller that it answers to beside its own. `options`
-    # are Traefik's providers and entry points, unless it has them `inFile`.
+    # are Traefik's providers and entry points, unless it has them `inFile`. `line` is a release without its last number.
     servers:
       kinds: [Deployment, DaemonSet, StatefulSet]
       let:
@@ -150,6 +157,7 @@ spec:
         word: product.word
         workload: "{'kind': object.kind, 'namespace': meta.namespaceOf(object), 'name': meta.name(object)}"
         version: releaseIn(parseImage(container.image).tag)
+        line: parseImage(container.image).tag.find(r'\d+[.]\d+')
         inFile: inFile
         options: "product.word == 'traefik' ? settings.findAll(r'(providers|entrypoints)[.]\\S+') : []"
         classes: >-

@@ -8,7 +8,7 @@ object:
   spec: { ingressClassName: nginx, rules: [{ host: wiki.docs.io }] }
 cases:
   - name: the controller of the class serves it
-    expression: readingOf(object).proxies.map(proxy, [proxy.dialect, proxy.workloads[0].kind])
+    expression: readingsOf(object).map(one, [one.proxy.dialect, one.proxy.workloads[0].kind])
     value: [[nginx, Deployment]]
   - name: an annotation that is unknown or ignored has no effect
     set:
@@ -16,17 +16,17 @@ cases:
         nginx.ingress.kubernetes.io/ssl-redirct: 'false'
         nginx.ingress.kubernetes.io/canary-weight: ten
         nginx.ingress.kubernetes.io/app-root: /home
-    expression: readingOf(object).annotations
+    expression: readingsOf(object)[0].annotations
     value: { app-root: /home }
   - name: a bad address closes every path
     set: { metadata.annotations: { nginx.ingress.kubernetes.io/allowlist-source-range: office } }
-    expression: readingOf(object).breakage
+    expression: readingsOf(object)[0].breakage
     value: its allowlist-source-range is invalid
   - name: nothing serves a misspelt class
     set: { spec.ingressClassName: ngnix }
-    expression: "readingOf(object).refusal.startsWith('no controller serves class ngnix')"
+    expression: "readingsOf(object)[0].refusal.startsWith('no controller serves class ngnix')"
     value: true
   - name: any other controller goes by the specification
     setState: { IngressClass/nginx: { spec.controller: example.com/proxy } }
-    expression: readingOf(object).proxies.map(proxy, proxy.dialect)
+    expression: readingsOf(object).map(one, one.proxy.dialect)
     value: [specification]

@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: Why no controller serves a class, and which class would do.
   imports: [classes, controllers, other-controllers, serving]
-  exports: [reason, workingClasses]
+  exports: [reason, restsOn, workingClasses]
 
   functions:
     # Why nothing serves a route that names a class, as a clause for a message; '' if something does or may.
@@ -21,6 +21,13 @@ spec:
         : takers.size() > 0 ? idleReason(takers, route)
         : route.className == '' ? annotationReason(route.classAnnotation, candidates)
         : ofField
+
+    # Whether a controller that is being deleted is the last to serve a route.
+    restsOn:
+      args: [controller, route]
+      return: >-
+        serving.servesRoute(controller, route) && serving.controllersFor(route).all(other, other.stopped)
+        && size(otherControllers.serversOf(route)) == 0
 
     idleReason:
       args: [takers, route]

@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: The Traefiks that the cluster runs, and what their options say.
   imports: [other-controllers]
-  exports: [all, entryPorts, gatewayController, hasProvider, lacksFeatures, option, title]
+  exports: [all, entryPorts, gatewayController, hasProvider, lacksFeatures, option, optionsEndingIn, title]
 
   data:
     # The controllerName of Traefik's GatewayClass.
@@ -31,6 +31,11 @@ spec:
       return: >-
         server.options.filter(given, given.split('=')[0] == name).last()
           .optMap(given, given.contains('=') ? given.substring(name.size() + 1) : 'true').orValue('')
+
+    # The values of all the options whose names end so, with commas between.
+    optionsEndingIn:
+      args: [server, ending]
+      return: server.options.filter(given, given.contains(ending + '=')).map(given, given.split('=')[1]).join(',')
 
     # Whether its options switch on a provider, such as kubernetesgateway. Ask only if it is not `inFile`.
     hasProvider:

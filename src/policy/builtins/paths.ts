@@ -1,8 +1,10 @@
 import { spendOnText } from '../../cel/meter.js'
-import { bool, dyn, mapOf, string } from '../../cel/types.js'
+import { bool, dyn, listOf, mapOf, recordOf, string } from '../../cel/types.js'
 import { child, stringAt, type Json } from '../../kube/object.js'
+import { handoversBetween } from '../../routing/handovers.js'
 import { isRewritten, locationKey, shadows } from '../../routing/path-rules.js'
 import type { Builtin } from './builtin.js'
+import { chargeTo } from './searches.js'
 
 function pathRuleOf(location: Json): { path: string; exact: boolean } {
   return { path: stringAt(location, 'path'), exact: child(location, 'exact') === true }
@@ -38,5 +40,15 @@ export const pathBuiltins: readonly Builtin[] = [
     parameters: [string, string],
     returns: bool,
     run: (args, meter) => shadows(...(args as [string, string]), meter),
+  },
+  {
+    name: 'pathHandovers',
+    usage: 'pathHandovers(before, after) -> list of {from, to, isSamePath}',
+    summary:
+      'The pairs of paths, one of each list of `{path, exact}`, that win some same request. A pattern counts by its ' +
+      'text. A path that `isPartial` leaves some requests to the next.',
+    parameters: [listOf(dyn), listOf(dyn)],
+    returns: listOf(recordOf('Handover', { from: dyn, to: dyn, isSamePath: bool })),
+    run: (args, meter) => handoversBetween(...(args as [readonly Json[], readonly Json[]]), chargeTo(meter)),
   },
 ]

@@ -3,7 +3,9 @@ import { child, listAt, namespaceOf, numberAt, objectAt, stringAt, type Json } f
 import { backendTitle, isExternalName, servicePortOf, toBackends, type WantedBackend } from '../backends.js'
 import type { Inventory } from '../inventory.js'
 import { urlOf, type HttpRequest } from '../request.js'
-import { after, doubt, guarded, inDoubt, labelOf, redirect, type Guard, type Route, type Step } from '../route.js'
+import { after, doubt, failure, inDoubt, labelOf, redirect, type Route, type Step } from '../route.js'
+import { crdName } from '../traefik/middlewares.js'
+import type { Traefik } from '../traefik/traefik.js'
 import { subjectOf } from './choice.js'
 import { filterIn, modifiedPath, redirected } from './filters.js'
 import type { RuleMatch } from './matches.js'
@@ -13,30 +15,35 @@ import { mayRefer, targetOfReference } from './references.js'
 const BACKEND_RULES = { status: 500 }
 const NEVER_BACKENDS = ['', 'apps']
 
-export function answerOf(
-  match: RuleMatch,
-  request: HttpRequest,
-  controls: [Guard, string][],
-  inventory: Inventory,
-): Route {
-  const references = listAt(match.rule, 'backendRefs')
-  const filters = [match.rule, ...references].flatMap((owner) => listAt(owner, 'filters'))
-  const subjects = [subjectOf(match)]
-  if (filters.some((filter) => child(filter, 'type') === 'ExternalAuth')) {
-    controls.push(['external-auth', 'an ExternalAuth filter'])
-  }
-  const answer = guarded(controls, plainAnswerOf(match, request, inventory))
+// Its guards are all that it does.
+const PLAIN_FILTER = 'AuthenticationFilter'
 
-  const extensions = filters.map((filter) => objectAt(filter, 'extensionRef')).filter(({ name }) => name !== undefined)
-  const unknowns = extensions.map((reference): Step => {
-    const title = `${stringAt(reference, 'kind')} ${namespaceOf(match.route)}/${stringAt(reference, 'name')}`
-    return {
-      hop: 'rule',
-      state: 'unknown',
-      text: `Its filter ${title} may refuse, redirect or change the request.`,
-      subjects,
-    }
-  })
+/** Without its guards, apart from those of Traefik's Middlewares. */
+export function answerOf(match: RuleMatch, request: HttpRequest, inventory: Inventory, traefik?: Traefik): Route {
+  const references = listAt(match.rule, 'backendRefs')
+  const subjects = [subjectOf(match)]
+  const extensions = [match.rule, ...references]
+    .flatMap((owner) => listAt(owner, 'filters'))
+    .map((filter) => objectAt(filter, 'extensionRef'))
+    .filter(({ name, kind }) => name !== undefined && kind !== PLAIN_FILTER)
+  const middlewares = traefik === undefined ? [] : extensions.filter(({ kind }) => kind === 'Middleware')
+  const names = middlewares.map((reference) => crdName(namespaceOf(match.route), stringAt(reference, 'name')))
+  const missing = traefik?.middlewares.missingAmong(names)
+  if (missing !== undefined) return failure({ hop: 'rule', text: `There is no Middleware ${missing}.`, subjects }, 404)
+  const deliver = (sent: HttpRequest): Route => plainAnswerOf(match, sent, inventory)
+  const answer = traefik?.through(names, request, deliver, '') ?? deliver(request)
+
+  const unknowns = extensions
+    .filter((one) => !middlewares.includes(one))
+    .map((reference): Step => {
+      const title = `${stringAt(reference, 'kind')} ${namespaceOf(match.route)}/${stringAt(reference, 'name')}`
+      return {
+        hop: 'rule',
+        state: 'unknown',
+        text: `Its filter ${title} may refuse, redirect or change the request.`,
+        subjects,
+      }
+    })
   if (unknowns.length === 0) return answer
   return inDoubt(
     after(unknowns, references.length === 0 && answer.outcome === 'error' ? { ...answer, steps: [] } : answer),
@@ -49,6 +56,13 @@ function plainAnswerOf(match: RuleMatch, request: HttpRequest, inventory: Invent
   if (redirection !== undefined) {
     const location = urlOf(redirected(redirection, match, request))
     return redirect(numberAt(redirection, 'statusCode') ?? 302, location, 'a RequestRedirect filter', subjects)
+  }
+
+  if (
+    request.method === 'OPTIONS' &&
+    listAt(match.rule, 'filters').some((filter) => child(filter, 'type') === 'CORS')
+  ) {
+    return doubt({ hop: 'rule', text: 'Its CORS filter answers the request, if that is a preflight.', subjects })
   }
 
   const references = listAt(match.rule, 'backendRefs')
@@ -95,8 +109,10 @@ function tlsRefusalOf(backend: WantedBackend, inventory: Inventory): Partial<Wan
     .sort(compareSeniority)
   const isLacking = (reference: Json): boolean => {
     const kind = (['ConfigMap', 'Secret'] as const).find((one) => one === child(reference, 'kind'))
-    const holder = kind && inventory.get(kind, backend.namespace, stringAt(reference, 'name'))
-    return kind !== undefined && inventory.sees(kind) && !Object.hasOwn(objectAt(holder, 'data'), 'ca.crt')
+    if (kind === undefined) return false
+    const name = stringAt(reference, 'name')
+    const holder = inventory.get(kind, backend.namespace, name)
+    return holder ? !Object.hasOwn(objectAt(holder, 'data'), 'ca.crt') : inventory.lacks(kind, backend.namespace, name)
   }
   if (policy === undefined || isExternalName(service)) return {}
   if (!listAt(policy, 'spec', 'validation', 'caCertificateRefs').some(isLacking)) return {}

@@ -1,11 +1,10 @@
 // The rule that takes a request on a listener, and why the others lose.
 import { stringAt, type Json } from '../../kube/object.js'
-import { matchPattern, nearMiss } from '../patterns.js'
+import { findsAsGo, matchPattern, nearMiss, needsBacktracking } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
 import { labelOf, type Miss, type Subject } from '../route.js'
 import type { Attached } from './attachment.js'
 import {
-  candidatesFor,
   conditionTitle,
   decisiveRank,
   matchesOf,
@@ -22,37 +21,35 @@ export interface Choice {
   readonly winner: Candidate | undefined
   /** Why another implementation may choose otherwise; '' if the specification decides. */
   readonly doubt: string
-  readonly misses: readonly Miss[]
+  readonly misses: () => readonly Miss[]
 }
 
-/** How an implementation reads regular expressions, where that is known. */
-export type PatternDialect = 'unanchored-re2' | undefined
+/** What a listener has for a host: the matches in the order in which they are tried, and the host's routes. */
+export interface Offer {
+  readonly listener: Json
+  readonly candidates: readonly Candidate[]
+  readonly routes: readonly Attached[]
+}
 
-const NEEDS_BACKTRACKING = /\(\?<?[=!]|\\[1-9]/
-
-export function choose(
-  request: HttpRequest,
-  listener: Json,
-  routes: readonly Attached[],
-  dialect: PatternDialect,
-): Choice {
-  const testPattern = patternTestOf(dialect)
-  const all = candidatesFor(request.host, listener, routes)
+/** `isGo` says that regular expressions are searched for as Go does it, and ranked by their length. */
+export function choose(request: HttpRequest, { listener, candidates: all, routes }: Offer, isGo: boolean): Choice {
+  const testPattern = isGo ? findsAsGo : matchesInEveryDialect
   const isGrpc = request.headers.get('content-type')?.startsWith('application/grpc') === true
   const ofKind = all.filter(({ route }) => route.kind !== 'GRPCRoute' || isGrpc)
   const candidates = ofKind.length > 0 ? ofKind : all
   const [winner, ...losers] = candidates.filter((one) => takes(one, request, testPattern) !== false)
   const rivals = losers.filter(({ rule }) => rule !== winner?.rule)
 
-  const misses = [
-    ...rivals.map((loser) => missOf(loser, `the winner ${(winner && decisiveRank(winner, loser)?.reason) ?? ''}`)),
-    ...candidates
-      .filter((one) => one.rule !== winner?.rule && !losers.includes(one))
-      .map((one) => missOf(one, shortfallOf(one, request, testPattern, winner === undefined))),
-    ...routes
-      .filter(({ listeners }) => !listeners.includes(listener))
-      .map((other) => elsewhere(other, request, testPattern)),
-  ].filter((miss) => miss !== undefined)
+  const misses = (): Miss[] =>
+    [
+      ...rivals.map((loser) => missOf(loser, `the winner ${(winner && decisiveRank(winner, loser)?.reason) ?? ''}`)),
+      ...candidates
+        .filter((one) => one.rule !== winner?.rule && !losers.includes(one))
+        .map((one) => missOf(one, shortfallOf(one, request, testPattern, winner === undefined))),
+      ...routes
+        .filter(({ listeners }) => winner === undefined && !listeners.includes(listener))
+        .map((other) => elsewhere(other, request, testPattern)),
+    ].filter((miss) => miss !== undefined)
 
   if (winner === undefined) return { winner, doubt: '', misses }
   const isOpenRank = (rival: Candidate): boolean =>
@@ -62,22 +59,17 @@ export function choose(
   const doubt =
     takes(winner, request, testPattern) === undefined
       ? 'Whether its regular expression matches is up to the implementation.'
-      : dialect === undefined && rivals.some(isOpenRank)
+      : !isGo && rivals.some(isOpenRank)
         ? 'How a regular expression ranks beside other paths is up to the implementation.'
         : ''
   return { winner, doubt, misses }
 }
 
 /** Most implementations use RE2, and want the whole text to match. Some search it, and some use PCRE. */
-export function patternTestOf(dialect: PatternDialect): PatternTest {
-  return (pattern, text) => {
-    const needsPcre = NEEDS_BACKTRACKING.test(pattern)
-    if (dialect !== undefined && needsPcre) return false
-    const found = matchPattern(pattern, text)
-    if (found === null) return false
-    const isWhole = !needsPcre && found?.[0] === text
-    return found !== undefined && (dialect !== undefined || isWhole) ? true : undefined
-  }
+function matchesInEveryDialect(pattern: string, text: string): boolean | undefined {
+  const found = matchPattern(pattern, text)
+  if (found === null) return false
+  return found?.[0] === text && !needsBacktracking(pattern) ? true : undefined
 }
 
 export function ruleTitle(match: RuleMatch): string {
@@ -90,7 +82,8 @@ export function subjectOf({ route, position }: RuleMatch): Subject {
 }
 
 function missOf(match: RuleMatch, reason: string): Miss | undefined {
-  return reason === '' ? undefined : { text: `${ruleTitle(match)}, because ${reason}.`, subject: subjectOf(match) }
+  const subject = { object: match.route, path: ['spec', 'rules', match.position, 'matches'] }
+  return reason === '' ? undefined : { text: `${ruleTitle(match)}, because ${reason}.`, subject }
 }
 
 /** '' for a match that is nowhere near, unless nothing else is. */

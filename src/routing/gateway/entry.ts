@@ -6,43 +6,46 @@ import {
   listAt,
   nameOf,
   namespaceOf,
-  numberAt,
   stringAt,
   stringsAt,
   type Json,
   type KubeObject,
 } from '../../kube/object.js'
-import { portsReachedAt, servicesOf } from '../entrance.js'
-import { WORKLOADS, type Inventory } from '../inventory.js'
-import { conditionOf, networkEndOf, podLabelsOf, someNames } from '../pods.js'
-import type { HttpRequest } from '../request.js'
-import {
-  after,
-  doubt,
-  failure,
-  inDoubt,
-  labelOf,
-  type Entry,
-  type Miss,
-  type Route,
-  type Step,
-  type Subject,
-} from '../route.js'
+import { workloadsNamed } from '../ingress/entry.js'
+import type { Inventory } from '../inventory.js'
+import { conditionOf, someNames } from '../pods.js'
+import { remembered } from '../remembered.js'
+import { USUAL_PORTS, type HttpRequest } from '../request.js'
+import { after, doubt, failure, guarded, guardedBy, inDoubt, labelOf } from '../route.js'
+import type { Aim, Entry, FoundGuard, Miss, Route, Step, Subject } from '../route.js'
+import { CHART_PORTS } from '../traefik/chart.js'
+import { withDeparture } from '../traefik/departure.js'
+import type { Traefik } from '../traefik/traefik.js'
 import { answerOf } from './answer.js'
 import { admitsRoute, hostnamesOn, isForHost, type Attached } from './attachment.js'
-import { choose, ruleTitle, subjectOf } from './choice.js'
+import { choose, ruleTitle, subjectOf, type Offer } from './choice.js'
 import { certificateStep, clientCertificateControls } from './handshake.js'
 import { covers, hostnamesCovering } from './hostnames.js'
-import { CHART_PORTS, conflictBetween, hostnameOf, listenersFor, portOf, protocolOf, speaks } from './listeners.js'
-import type { RuleMatch } from './matches.js'
-import { routeOfTraefik, TRAEFIK, withDeparture } from './traefik.js'
+import { conflictBetween, hostnameOf, listenersFor, portOf, protocolOf, speaks } from './listeners.js'
+import { aimOf, candidatesFor, matchesOf, type RuleMatch } from './matches.js'
+import { portsBehind, workloadsMadeFor } from './proxy.js'
 import type { Topology, Wiring } from './topology.js'
+import { frontOf, routeOfTraefik, TRAEFIK } from './traefik.js'
+
+/** A rule of a route, as one listener of a Gateway or a ListenerSet serves it. */
+export type RulePlace = {
+  readonly route: KubeObject
+  readonly rule: Json
+  readonly parent: KubeObject
+  readonly listener: Json
+}
 
 export interface GatewaySetting {
   readonly inventory: Inventory
   readonly topology: Topology
-  /** The proxies that serve all the Gateways of a controller, by its `controllerName`. */
-  readonly sharedProxies: ReadonlyMap<string, readonly KubeObject[]>
+  /** The one that serves the Gateways of Traefik's class. */
+  readonly traefik: Traefik | undefined
+  readonly guardsAt: (place: RulePlace) => readonly FoundGuard[]
 }
 
 export class GatewayEntry implements Entry {
@@ -50,7 +53,7 @@ export class GatewayEntry implements Entry {
   readonly title: string
   readonly covers = covers
   private readonly wiring: Wiring
-  private readonly controllerName: string
+  private readonly traefik: Traefik | undefined
   private readonly routesByHostname: ReadonlyMap<string, readonly { readonly attached: Attached }[]>
 
   constructor(
@@ -60,7 +63,7 @@ export class GatewayEntry implements Entry {
     this.names = [idOf(gateway)]
     this.title = labelOf(gateway)
     this.wiring = setting.topology.wiringOf(gateway)
-    this.controllerName = stringAt(this.class, 'spec', 'controllerName')
+    this.traefik = stringAt(this.class, 'spec', 'controllerName') === TRAEFIK ? setting.traefik : undefined
     const uses = this.wiring.routes.flatMap((attached) =>
       attached.listeners.flatMap((one) => hostnamesOn(attached.route, one)).map((hostname) => ({ hostname, attached })),
     )
@@ -81,18 +84,15 @@ export class GatewayEntry implements Entry {
     return [...new Set([...this.routesByHostname.keys(), ...named.filter(Boolean)])]
   }
 
+  aimsAt(host: string): Aim[] {
+    return this.routesFor(host).flatMap(({ route }) => matchesOf(route).map(aimOf))
+  }
+
   workloads(): readonly KubeObject[] {
-    const [name, namespace] = [nameOf(this.gateway), namespaceOf(this.gateway)]
-    const isMadeForIt = (workload: KubeObject): boolean => {
-      const labels = podLabelsOf(workload)
-      const envoy = (key: string): Json | undefined => labels[`gateway.envoyproxy.io/owning-gateway-${key}`]
-      const isBeside = labels['gateway.networking.k8s.io/gateway-name'] === name && namespaceOf(workload) === namespace
-      return isBeside || (envoy('name') === name && envoy('namespace') === namespace)
-    }
-    const { inventory, sharedProxies } = this.setting
-    return (
-      sharedProxies.get(this.controllerName) ?? WORKLOADS.flatMap((kind) => inventory.all(kind)).filter(isMadeForIt)
-    )
+    const { inventory } = this.setting
+    return this.traefik
+      ? workloadsNamed(this.traefik.proxy.workloads, inventory)
+      : workloadsMadeFor(this.gateway, inventory)
   }
 
   route(request: HttpRequest): Route {
@@ -102,9 +102,12 @@ export class GatewayEntry implements Entry {
       return failure({ hop: 'listener', text, subjects: [{ object: gateway, path: ['spec', 'gatewayClassName'] }] })
     }
     const listeners = [...this.wiring.owners.keys()]
-    const port = this.listenerPortOf(request, listeners)
+    const port = this.listenerPortOf(request.port)
     const fitting = listenersFor(request, port, listeners)
     const [listener] = fitting
+    const front =
+      this.traefik && frontOf(this.traefik, request, listener === undefined ? undefined : { object: gateway, port })
+    if (front !== undefined) return front
     if (listener === undefined) return this.unheard(request, port)
 
     const subject = this.subjectOf(listener)
@@ -124,52 +127,63 @@ export class GatewayEntry implements Entry {
     const route: Route = isClosed
       ? { outcome: 'error', steps }
       : after(steps, this.routeOn(listener, subject.object, request))
-    return this.controllerName === TRAEFIK ? this.besideTraefik(route, request, fitting) : route
+    return this.traefik ? this.besideTraefik(route, request, fitting) : route
   }
 
   private besideTraefik(route: Route, request: HttpRequest, fitting: readonly Json[]): Route {
     const { inventory } = this.setting
-    const routes = this.routesFor(request)
+    const routes = this.routesFor(request.host)
     if (routes.some(({ route: { kind } }) => kind !== 'HTTPRoute') || fitting.some((one) => protocolOf(one) === 'TLS'))
       return route
     const isServed = (listener: Json): boolean =>
       this.wiring.owners.get(listener) === this.gateway &&
       (request.scheme === 'http' ||
         certificateStep(listener, this.subjectOf(listener), request.host, inventory).state !== 'fails')
-    const answer = (match: RuleMatch): Route => answerOf(match, request, [], inventory)
-    return withDeparture(route, routeOfTraefik(request, fitting.filter(isServed), routes, answer, inventory))
+    const offers = fitting.filter(isServed).map((listener) => this.offerOf(listener)(request.host))
+    const answer = (match: RuleMatch, listener: Json): Route => this.answerTo(request, match, listener)
+    return withDeparture(route, routeOfTraefik(request, offers, answer, inventory))
   }
 
-  private routesFor({ host }: HttpRequest): Attached[] {
+  private answerTo(request: HttpRequest, match: RuleMatch, listener: Json): Route {
+    // Traefik does not read tls.frontend.
+    const controls = this.traefik ? [] : clientCertificateControls(this.gateway, listener)
+    const answer = answerOf(match, request, this.setting.inventory, this.traefik)
+    return guarded(controls, guardedBy(this.guardsOf(listener)(match.route)(match.rule), answer))
+  }
+
+  private readonly guardsOf = remembered((listener: Json) => {
+    const parent = this.subjectOf(listener).object
+    return remembered((route: KubeObject) =>
+      remembered((rule: Json) => this.setting.guardsAt({ route, rule, parent, listener })),
+    )
+  })
+
+  private readonly routesFor = remembered((host: string): Attached[] => {
     const uses = hostnamesCovering(host).flatMap((hostname) => this.routesByHostname.get(hostname) ?? [])
     return [...new Set(uses.map(({ attached }) => attached))]
-  }
+  })
+
+  private readonly offerOf = remembered((listener: Json) =>
+    remembered((host: string): Offer => {
+      const routes = this.routesFor(host)
+      return { listener, routes, candidates: candidatesFor(host, listener, routes) }
+    }),
+  )
 
   /** A listener's port may be that of the pods, to which a Service leads the request's. */
-  private listenerPortOf({ port }: HttpRequest, listeners: readonly Json[]): number {
-    const isOpen = (number: number | undefined): boolean => listeners.some((one) => portOf(one) === number)
+  private readonly listenerPortOf = remembered((port: number): number => {
+    const isOpen = (number: number): boolean => [...this.wiring.owners.keys()].some((one) => portOf(one) === number)
     if (isOpen(port)) return port
-    const workloads = this.workloads()
-    const declared = workloads.flatMap((workload) => listAt(networkEndOf(workload), 'ports'))
-    const behind = servicesOf(workloads, this.setting.inventory)
-      .flatMap((service) => portsReachedAt(service, port))
-      .flatMap((one) => [
-        numberAt(one, 'port'),
-        numberAt(one, 'targetPort'),
-        numberAt(
-          declared.find((other) => child(other, 'name') === child(one, 'targetPort')),
-          'port',
-        ),
-      ])
-    const assumed = this.controllerName === TRAEFIK && behind.length === 0 ? [CHART_PORTS.get(port)] : []
+    const behind = portsBehind(port, this.workloads(), this.setting.inventory)
+    const assumed = this.traefik && behind.length === 0 ? [CHART_PORTS.get(port) ?? port] : []
     return [...behind, ...assumed].find(isOpen) ?? port
-  }
+  })
 
   private unheard(request: HttpRequest, port: number): Route {
     const listeners = [...this.wiring.owners.keys()]
     const atPort = listeners.filter((one) => portOf(one) === port)
     const offered = someNames(listeners.map(listenerTitle))
-    const step = { hop: 'listener', misses: this.refusalsFor(request) } as const
+    const step = { hop: 'listener', misses: (): Miss[] => this.refusalsFor(request) } as const
     if (atPort.some((one) => speaks(one, request))) {
       return failure(
         { ...step, text: `No listener at port ${request.port} is for ${request.host}. It has ${offered}.` },
@@ -178,6 +192,9 @@ export class GatewayEntry implements Entry {
     }
     if (atPort.some((one) => protocolOf(one) === 'TCP')) {
       return doubt({ hop: 'listener', text: `Port ${request.port} carries plain TCP, whose routes are not traced.` })
+    }
+    if (request.scheme === 'https' && port === USUAL_PORTS.https && atPort.some((one) => protocolOf(one) === 'HTTP')) {
+      return doubt({ hop: 'listener', text: 'Port 443 speaks plain HTTP, so a balancer in front must end TLS.' })
     }
     const text = `No listener speaks ${request.scheme.toUpperCase()} at port ${request.port}. It has ${offered}.`
     return failure({ ...step, text, subjects: [{ object: this.gateway, path: ['spec', 'listeners'] }] })
@@ -195,16 +212,15 @@ export class GatewayEntry implements Entry {
       state: isDoubted ? 'caution' : 'ok',
       text: `${title}${addresses.length > 0 ? `, at ${addresses.join(', ')}` : ''}.${report}`,
       subjects: [isDoubted ? { object: this.gateway } : subject],
-      misses: this.wiring.refusedListeners.filter(({ hostname }) => covers(hostname, host)),
+      misses: () => this.wiring.refusedListeners.filter(({ hostname }) => covers(hostname, host)),
     }
   }
 
   private routeOn(listener: Json, owner: KubeObject, request: HttpRequest): Route {
-    const { inventory, topology } = this.setting
-    const dialect = this.controllerName === TRAEFIK ? 'unanchored-re2' : undefined
-    const choice = choose(request, listener, this.routesFor(request), dialect)
+    const { topology } = this.setting
+    const choice = choose(request, this.offerOf(listener)(request.host), this.traefik !== undefined)
     const { winner } = choice
-    const misses = [...this.refusedRoutesFor(request), ...choice.misses]
+    const misses = (): Miss[] => [...this.refusedRoutesFor(request), ...choice.misses()]
     if (winner === undefined) {
       const step = { hop: 'rule', text: 'No rule takes the request.', misses } as const
       return failure(step, protocolOf(listener) === 'TLS' ? undefined : 404)
@@ -218,7 +234,7 @@ export class GatewayEntry implements Entry {
     const text = [`${ruleTitle(winner)}.`, ...doubts, ...complaints].join(' ')
     const answer = after(
       [{ hop: 'rule', state, text, misses, subjects: [subjectOf(winner)] }],
-      answerOf(winner, request, clientCertificateControls(this.gateway, listener), inventory),
+      this.answerTo(request, winner, listener),
     )
     return doubts.length > 0 ? inDoubt(answer) : answer
   }

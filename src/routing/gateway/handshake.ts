@@ -2,7 +2,7 @@
 import { child, listAt, objectAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
 import { certificateIn, fittingAmong, type ServedCertificate } from '../certificate.js'
 import type { Inventory } from '../inventory.js'
-import { labelOf, type Guard, type Step, type Subject } from '../route.js'
+import { labelOf, type Control, type Step, type Subject } from '../route.js'
 import { portOf, protocolOf } from './listeners.js'
 import { mayRefer, targetOfReference } from './references.js'
 
@@ -11,6 +11,8 @@ export function certificateStep(listener: Json, owner: Subject, host: string, in
   const step = (state: Step['state'], text: string): Step => ({ hop: 'certificate', state, text, subjects })
   if (stringAt(listener, 'tls', 'mode') === 'Passthrough')
     return step('ok', 'TLS is passed on, so the backend brings its own.')
+  if (Object.keys(objectAt(listener, 'tls', 'options')).some((key) => /certificate-arn|pre-shared-certs/.test(key)))
+    return step('unseen', 'An option of the listener names it.')
   const references = listAt(listener, 'tls', 'certificateRefs')
   if (references.length === 0) return step('caution', 'The listener names none, so the implementation must bring one.')
 
@@ -35,7 +37,7 @@ function certificateAt(owner: KubeObject, reference: Json, host: string, invento
 }
 
 /** The settings for a port replace the default ones. */
-export function clientCertificateControls(gateway: KubeObject, listener: Json): [Guard, string][] {
+export function clientCertificateControls(gateway: KubeObject, listener: Json): Control[] {
   const frontend = objectAt(gateway, 'spec', 'tls', 'frontend')
   const ofPort = listAt(frontend, 'perPort').find((one) => child(one, 'port') === portOf(listener))
   const validation = child(ofPort === undefined ? frontend.default : child(ofPort, 'tls'), 'validation')

@@ -13,12 +13,6 @@ const KINDS_BY_PROTOCOL = new Map([
 
 const PROTOCOLS_BY_SCHEME = { http: ['HTTP'], https: ['HTTPS', 'TLS'] }
 
-/** Traefik's listeners have the ports of its pods, to which its chart's Service leads 80 and 443. */
-export const CHART_PORTS: ReadonlyMap<number, number> = new Map([
-  [80, 8000],
-  [443, 8443],
-])
-
 export const hostnameOf = (listener: Json): string => stringAt(listener, 'hostname')
 export const protocolOf = (listener: Json): string => stringAt(listener, 'protocol')
 export const portOf = (listener: Json): number => numberAt(listener, 'port') ?? 0

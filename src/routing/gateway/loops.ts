@@ -3,10 +3,11 @@ import { compareText } from '../../kube/identity.js'
 import type { Charge } from '../../kube/label-search.js'
 import { listAt, type Json, type KubeObject } from '../../kube/object.js'
 import { urlOf, type HttpRequest } from '../request.js'
+import { CHART_PORTS } from '../traefik/chart.js'
 import { hostnamesOn, type Attached } from './attachment.js'
 import { filterIn, redirected } from './filters.js'
 import { hostnamesCovering } from './hostnames.js'
-import { CHART_PORTS, listenersFor, portOf, protocolOf } from './listeners.js'
+import { listenersFor, portOf, protocolOf } from './listeners.js'
 import { candidatesFor, matchesOf, REGEX, takes, type Candidate, type RuleMatch } from './matches.js'
 
 // Browsers give up after 20. No chain that ends is half as long, and a path that grows never repeats.

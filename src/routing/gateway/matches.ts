@@ -1,7 +1,9 @@
 // The matches of a route's rules: which requests they take, and in which order they are tried.
 import { child, listAt, objectAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
+import { samplesOf } from '../pattern-samples.js'
 import { isBelow } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
+import type { Aim } from '../route.js'
 import { hostnamesOn, type Attached } from './attachment.js'
 import { covers, specificity } from './hostnames.js'
 import { compareSeniority } from './precedence.js'
@@ -87,6 +89,20 @@ function otherConditionsOf(match: Json): Condition[] {
   ]
 }
 
+export function aimOf({ path, others }: RuleMatch): Aim {
+  const pairs = (subject: Condition['subject']): [string, string][] =>
+    others
+      .filter((condition) => condition.subject === subject)
+      .map(({ name, type, value }) => [name, type === REGEX ? (samplesOf(value)[0] ?? '') : value])
+  return {
+    path: path.value,
+    isPattern: path.type === REGEX,
+    method: pairs('method')[0]?.[1] ?? 'GET',
+    headers: new Map(pairs('header')),
+    query: new URLSearchParams(pairs('query parameter')).toString(),
+  }
+}
+
 /** As a message names it. It is equal for two matches that take the same requests with the same precedence. */
 export function matchTitle({ path, others }: RuleMatch): string {
   const conditions = others.map(conditionTitle).sort()
@@ -113,7 +129,9 @@ function textTested(request: HttpRequest, { subject, name }: Condition): string 
 }
 
 export function takes(match: RuleMatch, request: HttpRequest, testPattern: PatternTest): boolean | undefined {
-  const answers = [match.path, ...match.others].map((condition) => meets(request, condition, testPattern))
+  const ofPath = meets(request, match.path, testPattern)
+  if (ofPath === false) return false
+  const answers = [ofPath, ...match.others.map((condition) => meets(request, condition, testPattern))]
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true
 }
 

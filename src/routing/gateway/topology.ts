@@ -94,7 +94,7 @@ export class Topology {
     }))
     const refusedRoutes = attempts
       .filter(({ obstacle }) => obstacle !== '')
-      .map(({ claim, ...attachment }) => missOf(claim, refusalOf(claim, attachment)))
+      .map(({ claim, ...attachment }) => missOf(claim, refusalOf(claim, attachment), attachment.obstacle))
     return { owners, routes, refusedRoutes, refusedListeners }
   }
 
@@ -119,8 +119,11 @@ function refusal(listener: Json, set: KubeObject, cause: string): Wiring['refuse
   return { text, subject: { object: set }, hostname: hostnameOf(listener) }
 }
 
-function missOf({ route, position, parentTitle }: Claim, ending: string): Miss {
-  const subject = { object: route, path: ['spec', 'parentRefs', position] }
+function missOf({ route, position, parentTitle }: Claim, ending: string, obstacle = ''): Miss {
+  const subject = {
+    object: route,
+    path: obstacle === 'hostname' ? ['spec', 'hostnames'] : ['spec', 'parentRefs', position],
+  }
   return { text: `${labelOf(route)} names ${parentTitle}, ${ending}.`, subject }
 }
 

@@ -2,44 +2,59 @@
 import { child, listAt, type Json } from '../../kube/object.js'
 import { isExternalName } from '../backends.js'
 import type { Inventory } from '../inventory.js'
+import { findsAsGo } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
-import { after, doubt, failure, type Route } from '../route.js'
-import { endingTitle } from '../wording.js'
-import { hostnamesOn, type Attached } from './attachment.js'
-import { patternTestOf, ruleTitle } from './choice.js'
-import { candidatesFor, takes, type RuleMatch } from './matches.js'
+import { after, failure, type Route, type Subject } from '../route.js'
+import { amongEquals } from '../traefik/departure.js'
+import type { Traefik } from '../traefik/traefik.js'
+import { hostnamesOn } from './attachment.js'
+import { ruleTitle, subjectOf } from './choice.js'
+import { takes, type RuleMatch } from './matches.js'
 
 export const TRAEFIK = 'traefik.io/gateway-controller'
 
 const UNSUPPORTED_FILTERS: readonly (Json | undefined)[] = ['CORS', 'ExternalAuth', 'RequestMirror']
 const POINTS = { path: 0, method: 1000, header: 100, 'query parameter': 10 }
 
-/** `listeners` are all that could take the request, and `answer` gives what the specification makes of a rule. */
+/** `choices` are those of every listener that could take the request, and `answer` is the specification's for a rule. */
 export function routeOfTraefik(
   request: HttpRequest,
-  listeners: readonly Json[],
-  routes: readonly Attached[],
-  answer: (match: RuleMatch) => Route,
+  choices: readonly { readonly listener: Json; readonly candidates: readonly RuleMatch[] }[],
+  answer: (match: RuleMatch, listener: Json) => Route,
   inventory: Inventory,
 ): Route {
-  const testPattern = patternTestOf('unanchored-re2')
-  const ranked = listeners.flatMap((listener) =>
-    candidatesFor(request.host, listener, routes)
-      .filter((match) => match.route.kind === 'HTTPRoute' && takes(match, request, testPattern) !== false)
-      .map((match) => ({ match, priority: priorityOf(match, listener) })),
+  const ranked = choices.flatMap(({ listener, candidates }) =>
+    candidates
+      .filter((match) => match.route.kind === 'HTTPRoute' && takes(match, request, findsAsGo) !== false)
+      .map((match) => ({ match, listener, priority: priorityOf(match, listener) })),
   )
   const highest = Math.max(...ranked.map(({ priority }) => priority))
-  const [first, ...equals] = ranked
+  const equals = ranked
     .filter(({ priority }) => priority === highest)
-    .map(({ match }) =>
+    .map(({ match, listener }) =>
       after(
-        [{ hop: 'rule', state: 'ok', text: `${ruleTitle(match)}.` }],
-        adjusted(match, answer(asStripped(match, request)), inventory),
+        [{ hop: 'rule', state: 'ok', text: `${ruleTitle(match)}.`, subjects: [subjectOf(match)] }],
+        adjusted(match, answer(asStripped(match, request), listener), inventory),
       ),
     )
-  if (first === undefined) return failure({ hop: 'rule', text: 'No rule takes the request.' }, 404)
-  if (equals.every((other) => endingTitle(other) === endingTitle(first))) return first
-  return doubt({ hop: 'rule', text: 'Two rules rank the same, whatever their age.' })
+  return amongEquals(equals) ?? failure({ hop: 'rule', text: 'No rule takes the request.' }, 404)
+}
+
+/** What becomes of a request before Traefik looks at a Gateway's routes; undefined if it gets that far. */
+export function frontOf(
+  traefik: Traefik,
+  request: HttpRequest,
+  listener?: Subject & { readonly port: number },
+): Route | undefined {
+  const turned = traefik.redirectOf(request)
+  if (turned !== undefined || listener === undefined) return turned
+  const closed = (text: string): Route =>
+    failure({ hop: 'listener', text, subjects: [{ object: listener.object }] }, 404)
+  if (!traefik.has('servesGateways')) return closed('Traefik runs without its provider for Gateway API.')
+  const isHeard = traefik.ports.size === 0 || [...traefik.ports.values()].includes(listener.port)
+  return isHeard
+    ? undefined
+    : closed(`Traefik has no entry point at port ${listener.port}, so it ignores the listener.`)
 }
 
 function priorityOf({ route, position, path, others }: RuleMatch, listener: Json): number {
@@ -59,16 +74,9 @@ function adjusted({ rule }: RuleMatch, route: Route, inventory: Inventory): Rout
     return failure({ hop: 'rule', text: 'It does not support a filter of the rule.' }, 500)
   }
   const { outcome, backends = [] } = route
-  if (outcome === 'error' && backends.length === 0) return { ...route, status: 503 }
+  if (outcome === 'error' && backends.length === 0 && route.steps.at(-1)?.hop === 'service')
+    return { ...route, status: 503 }
   const isExternal =
     backends.length > 0 && backends.every((one) => isExternalName(inventory.get('Service', one.namespace, one.name)))
   return isExternal ? failure({ hop: 'service', text: 'It sends no route to an ExternalName.' }, 500) : route
-}
-
-/** The specification's route, with a word of Traefik's if that ends otherwise. */
-export function withDeparture(specified: Route, departure: Route): Route {
-  if (specified.outcome === 'unknown' || endingTitle(specified) === endingTitle(departure)) return specified
-  const cause = departure.steps.find(({ state }) => state === 'fails' || state === 'unknown') ?? departure.steps[0]
-  const text = `Traefik departs from the specification here. ${cause?.text ?? ''} Its result: ${endingTitle(departure)}.`
-  return { ...specified, departure, steps: [...specified.steps, { hop: 'rule', state: 'caution', text }] }
 }

@@ -3,7 +3,7 @@ import type { FieldPath } from '../../kube/field-path.js'
 import { groupBy } from '../../kube/group-by.js'
 import { child, listAt, namespaceOf, numberAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
 import type { WantedBackend } from '../backends.js'
-import { labelOf, type Miss, type Subject } from '../route.js'
+import { labelOf, type FoundGuard, type Miss, type Subject } from '../route.js'
 
 export type WorkloadName = { readonly kind: string; readonly namespace: string; readonly name: string }
 
@@ -13,14 +13,20 @@ export type Proxy = {
   /** The classes that it serves. */
   readonly names: readonly string[]
   readonly title: string
-  readonly dialect: 'nginx' | 'specification'
+  readonly dialect: 'nginx' | 'traefik' | 'specification'
+  /** It no longer runs, and is there to be compared with. */
+  readonly isFormer?: boolean
   readonly workloads: readonly WorkloadName[]
   /** Its flags, and the settings of its ConfigMap. */
   readonly settings: Readonly<Record<string, string | boolean | undefined>>
 }
 
 export type Reading = {
-  readonly proxies: readonly Proxy[]
+  /** Null if none serves the Ingress. */
+  readonly proxy: Proxy | null
+  /** Which of Traefik's two takes it. */
+  readonly provider: '' | 'plain' | 'compatible'
+  readonly guards: readonly FoundGuard[]
   /** Those that take effect, without their prefix. */
   readonly annotations: Readonly<Record<string, string | undefined>>
   /** A clause that says why the whole Ingress is left out, or ''. */
@@ -96,7 +102,9 @@ export function subjectOf({ served, place }: IngressPath): Subject {
 }
 
 export function missOf(path: IngressPath, reason: string): Miss[] {
-  return reason === '' ? [] : [{ text: `${pathTitle(path)}, because ${reason}.`, subject: subjectOf(path) }]
+  // What is wrong with its backend does not explain why it is not taken.
+  const subject = { object: path.served.ingress, path: [...path.place, 'path'] }
+  return reason === '' ? [] : [{ text: `${pathTitle(path)}, because ${reason}.`, subject }]
 }
 
 /** The wildcard of an Ingress or a certificate that stands for a host: it covers exactly one label. */
@@ -104,8 +112,20 @@ export function wildcardFor(host: string): string {
   return host.replace(/^[^.]+\./, '*.')
 }
 
+/** The hostnames of Ingresses that stand for a host, the most specific first. */
+export function hostnamesFor(host: string): string[] {
+  return [...new Set([host, wildcardFor(host), ''])]
+}
+
+export function aliasesOf({ annotations }: Served): string[] {
+  return (annotations['server-alias'] ?? '')
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean)
+}
+
 export function coversOneLabel(hostname: string, host: string): boolean {
-  return ['', host, wildcardFor(host)].includes(hostname)
+  return hostnamesFor(host).includes(hostname)
 }
 
 /** The Secrets that an Ingress offers for a host: that of the entry which lists it, or else all. */

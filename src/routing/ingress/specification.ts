@@ -4,18 +4,19 @@ import { toBackends } from '../backends.js'
 import type { Inventory } from '../inventory.js'
 import { isBelow, nearMiss, plainStartOf, withoutLastSlash } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
-import { after, doubt, failure, inDoubt, labelOf, type Route, type Step } from '../route.js'
+import { after, doubt, failure, guardedBy, inDoubt, labelOf, type Miss, type Route, type Step } from '../route.js'
 import { certificateStep } from './certificate.js'
 import type { IngressRouter } from './entry.js'
 import {
   byHost,
   defaultBackendOf,
+  hostnamesFor,
   missOf,
   pathsOn,
   pathTitle,
+  secretsFor,
   serviceOf,
   subjectOf,
-  wildcardFor,
   type IngressPath,
   type Served,
 } from './served.js'
@@ -41,16 +42,17 @@ export class SpecificationRouter implements IngressRouter {
   }
 
   route(request: HttpRequest): Route {
-    const hosts = [...new Set([request.host, wildcardFor(request.host), ''])]
+    const hosts = hostnamesFor(request.host)
     const ingresses = hosts.flatMap((host) => this.byHost.get(host) ?? [])
     const paths = hosts.map((host) => (this.byHost.get(host) ?? []).flatMap((served) => pathsOn(host, served)))
-    const handshake = request.scheme === 'https' ? [certificateStep(request.host, ingresses, this.inventory)] : []
+    const handshake = request.scheme === 'https' ? [this.certificateFor(request.host, ingresses)] : []
     const takers = paths.map((ofHost) => ofHost.filter((one) => mayTake(one, request.path)).sort(compareRanks))
     const [winner, ...losers] = takers.find((ofHost) => ofHost.length > 0) ?? []
-    const misses = paths
-      .flat()
-      .filter((one) => one !== winner)
-      .flatMap((one) => missOf(one, shortfallOf(one, request.path, winner)))
+    const misses = (): Miss[] =>
+      paths
+        .flat()
+        .filter((one) => one !== winner)
+        .flatMap((one) => missOf(one, shortfallOf(one, request.path, winner)))
 
     if (winner === undefined) {
       const owner = ingresses.find((served) => defaultBackendOf(served) !== undefined)
@@ -83,11 +85,17 @@ export class SpecificationRouter implements IngressRouter {
     return doubts.length > 0 ? inDoubt(route) : route
   }
 
+  private certificateFor(host: string, ingresses: readonly Served[]): Step {
+    if (ingresses.some((served) => secretsFor(host, served).length > 0))
+      return certificateStep(host, ingresses, this.inventory)
+    return { hop: 'certificate', state: 'unseen', text: 'No Ingress names one, so the controller must bring it.' }
+  }
+
   private answer(served: Served, path: IngressPath | undefined, request: HttpRequest): Route {
     const backend = serviceOf(served, path === undefined ? defaultBackendOf(served) : path.backend)
     if (backend === undefined)
       return doubt({ hop: 'service', text: 'What a resource backend leads to is up to the controller.' })
-    const route = toBackends([backend], request, BACKEND_RULES, this.inventory)
+    const route = guardedBy(served.guards, toBackends([backend], request, BACKEND_RULES, this.inventory))
     const steering = Object.keys(objectAt(served.ingress, 'metadata', 'annotations')).filter((key) =>
       STEERING.test(key),
     )

@@ -25,3 +25,22 @@ export function isSparedBy(setting: string, proxy: Proxy, path: string): boolean
   const prefixes = settingOf(proxy, setting, '/.well-known/acme-challenge').split(',')
   return prefixes.map((prefix) => prefix.trim()).some((prefix) => prefix !== '' && path.startsWith(prefix))
 }
+
+const REDIRECTS = [
+  { name: 'temporal-redirect', usual: 302, highest: 307 },
+  { name: 'permanent-redirect', usual: 301, highest: 308 },
+]
+
+/** The annotation by which an Ingress redirects all its requests. */
+export function ownRedirectOf({ annotations }: Served): { name: string; target: string; status: number } | undefined {
+  const kind = REDIRECTS.find(({ name }) => annotations[name])
+  if (kind === undefined) return undefined
+  const code = Number(annotations[`${kind.name}-code`])
+  const status = code >= 300 && code <= kind.highest ? code : kind.usual
+  return { name: kind.name, target: annotations[kind.name] ?? '', status }
+}
+
+/** The host that from-to-www-redirect sends to this one. */
+export function wwwTwinOf(host: string): string {
+  return host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`
+}

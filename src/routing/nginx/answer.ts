@@ -7,7 +7,7 @@ import type { Inventory } from '../inventory.js'
 import { withoutLastSlash } from '../patterns.js'
 import { targetOf, type HttpRequest } from '../request.js'
 import { after, doubt, failure, guarded, labelOf, redirect, type Route, type Step, type Subject } from '../route.js'
-import { isSparedBy, isTrue, settingOf, valueOf, isOn } from './annotations.js'
+import { isSparedBy, isTrue, settingOf, valueOf, isOn, ownRedirectOf } from './annotations.js'
 import { splitBetween } from './canary.js'
 import { clientCertificateControls, controlsOf, missingSecretOf } from './guards.js'
 import type { Location } from './locations.js'
@@ -60,22 +60,13 @@ export function answerOf(arrival: Arrival, controller: Controller): Route {
   return guarded(controls, after(rewrite, deliver(arrival, sent, controller)))
 }
 
-function redirectOf(
-  { annotations }: Served,
-  { request, path }: Arrival,
-  subjects: readonly Subject[],
-): Route | undefined {
-  const kinds = [
-    { name: 'temporal-redirect', usual: 302, highest: 307 },
-    { name: 'permanent-redirect', usual: 301, highest: 308 },
-  ]
-  const kind = kinds.find(({ name }) => annotations[name])
-  if (kind === undefined) return undefined
-  const code = Number(annotations[`${kind.name}-code`])
-  const location = expanded(annotations[kind.name] ?? '', request, path)
+function redirectOf(served: Served, { request, path }: Arrival, subjects: readonly Subject[]): Route | undefined {
+  const own = ownRedirectOf(served)
+  if (own === undefined) return undefined
+  const location = expanded(own.target, request, path)
   if (location === undefined)
-    return doubt({ hop: 'redirect', text: `Where ${kind.name} leads cannot be told.`, subjects })
-  return redirect(code >= 300 && code <= kind.highest ? code : kind.usual, location, kind.name, subjects)
+    return doubt({ hop: 'redirect', text: `Where ${own.name} leads cannot be told.`, subjects })
+  return redirect(own.status, location, own.name, subjects)
 }
 
 function httpsRedirectOf(
@@ -116,7 +107,8 @@ function deliver(
   if (served === undefined || primary === undefined) {
     const [namespace = '', name = ''] = settingOf(proxy, 'default-backend-service').split('/')
     if (name === '') return { outcome: 'error', status: 404, steps: [] }
-    return send([atFirstPort(namespace, name, inventory)], 'caution', 'The default backend, which usually answers 404.')
+    const text = 'The default backend, which usually answers 404.'
+    return { ...send([atFirstPort(namespace, name, inventory)], 'caution', text), isFallback: true }
   }
 
   const isUp = (wanted: WantedBackend): boolean => {

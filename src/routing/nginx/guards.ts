@@ -2,13 +2,11 @@
 import { namespaceOf } from '../../kube/object.js'
 import type { Proxy, Served } from '../ingress/served.js'
 import type { Inventory } from '../inventory.js'
-import type { Guard } from '../route.js'
+import type { Control, Guard } from '../route.js'
 import { isSparedBy, isTrue, settingOf, valueOf } from './annotations.js'
 import type { Location } from './locations.js'
 
-type Control = [Guard, string]
-
-export function controlsOf({ served, path }: Location, proxy: Proxy): Control[] {
+export function controlsOf({ served, path }: Pick<Location, 'served' | 'path'>, proxy: Proxy): Control[] {
   const given = (guard: Guard, names: readonly string[], counts: (value: string) => boolean = Boolean): Control[] =>
     names
       .filter((name) => counts(valueOf(served, proxy, name)))
@@ -44,9 +42,9 @@ export function clientCertificateControls(ingresses: readonly Served[]): Control
 /** A clause that names the Secret of an annotation, if that does not exist; else ''. */
 export function missingSecretOf(served: Served | undefined, annotation: string, inventory: Inventory): string {
   const written = served?.annotations[annotation]
-  if (served === undefined || !written || !inventory.sees('Secret')) return ''
+  if (served === undefined || !written) return ''
   const [namespace = '', name = ''] = written.includes('/')
     ? written.split('/')
     : [namespaceOf(served.ingress), written]
-  return inventory.get('Secret', namespace, name) ? '' : `its ${annotation}, ${namespace}/${name}, does not exist`
+  return inventory.lacks('Secret', namespace, name) ? `its ${annotation}, ${namespace}/${name}, does not exist` : ''
 }

@@ -123,17 +123,23 @@ function ruleStep({ request, path, server: { host, locations }, location }: Arri
     if (locations.regexCause) return 'nginx tries the longer path text first'
     return `the winner ${rule?.exact ? 'is Exact' : 'has a longer path'}`
   }
-  const reasons = new Map(
-    locations.all.map((other) => [other.rule, reasonOf(other)] as const).filter(([, text]) => text),
-  )
-  const idle = [...servers.idleCanaries].filter(([one]) => [host, request.host].includes(one.host))
-  const misses: Miss[] = [
-    ...idle.filter(([one]) => path.startsWith(plainStartOf(one.path))).flatMap(([one, reason]) => missOf(one, reason)),
-    ...locations.dropped
-      .filter((other) => other.path === rule?.path)
-      .flatMap((other) => missOf(other, 'the older of two equal paths wins')),
-    ...[...reasons].flatMap(([other, reason]) => (other === undefined || other === rule ? [] : missOf(other, reason))),
-  ]
+  const misses = (): Miss[] => {
+    const reasons = new Map(
+      locations.all.map((other) => [other.rule, reasonOf(other)] as const).filter(([, text]) => text),
+    )
+    const idle = [...servers.idleCanaries].filter(([one]) => [host, request.host].includes(one.host))
+    return [
+      ...idle
+        .filter(([one]) => path.startsWith(plainStartOf(one.path)))
+        .flatMap(([one, reason]) => missOf(one, reason)),
+      ...locations.dropped
+        .filter((other) => other.path === rule?.path)
+        .flatMap((other) => missOf(other, 'the older of two equal paths wins')),
+      ...[...reasons].flatMap(([other, reason]) =>
+        other === undefined || other === rule ? [] : missOf(other, reason),
+      ),
+    ]
+  }
   if (rule === undefined) {
     const text = served && backend ? `The defaultBackend of ${labelOf(served.ingress)}.` : 'No rule takes the request.'
     return { hop: 'rule', state: 'ok', text, misses }

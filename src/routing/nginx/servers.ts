@@ -4,6 +4,7 @@ import { idOf, listAt } from '../../kube/object.js'
 import { compareAges } from '../age.js'
 import type { WantedBackend } from '../backends.js'
 import {
+  aliasesOf,
   byHost,
   defaultBackendOf,
   hostsOf,
@@ -14,7 +15,7 @@ import {
   type Served,
 } from '../ingress/served.js'
 import { matchPattern } from '../patterns.js'
-import { isOn } from './annotations.js'
+import { isOn, wwwTwinOf } from './annotations.js'
 import type { Canary } from './canary.js'
 import { locationsOf, type Locations } from './locations.js'
 import { locationKey } from './paths.js'
@@ -85,9 +86,9 @@ export class Servers {
 
   private addOtherNames(host: string, ingresses: readonly Served[]): void {
     const isFree = (name: string): boolean => name !== '' && !this.ingressesByHost.has(name) && !this.aliases.has(name)
-    const written = ingresses.map(({ annotations }) => annotations['server-alias']).find(Boolean) ?? ''
-    for (const alias of written.split(',').map((name) => name.trim())) if (isFree(alias)) this.aliases.set(alias, host)
-    const twin = host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`
+    const aliases = ingresses.map(aliasesOf).find(({ length }) => length > 0) ?? []
+    for (const alias of aliases) if (isFree(alias)) this.aliases.set(alias, host)
+    const twin = wwwTwinOf(host)
     if (host !== '' && isFree(twin) && ingresses.some((served) => isOn(served, 'from-to-www-redirect'))) {
       this.wwwTwins.set(twin, host)
     }

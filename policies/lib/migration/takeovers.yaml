@@ -1,0 +1,128 @@
+apiVersion: portcullis/v1
+kind: Library
+metadata:
+  name: takeovers
+spec:
+  summary: The paths of protected Ingresses that a route, or an Ingress of another proxy, would serve instead.
+  imports: [classes, controls, gateways, ingress, meta, neighbours, prefixes, routes]
+  exports: [byIngress, byRoute, isNear, lostIn]
+
+  data:
+    # The most Ingresses or routes of one host that are compared.
+    maxOnHost: 2000
+    # Words in the name of a class or a Gateway that is not meant for the public.
+    innerWords: intern|private|intra|vpn|\blan\b|tailscale
+
+  functions:
+    # Whether a protected Ingress has one of some hosts, or may, where they are wildcards or ''.
+    isNear:
+      args: [hosts]
+      return: hosts.exists(host, host == '' || host.startsWith('*.') || cluster.seen('protectedByHost', host).size() > 0)
+
+    # What a route takes over at a parent, as a list of {host, path, owner, rule}. `owner` is the Ingress.
+    byRoute:
+      args: [object, parent]
+      let:
+        listenerHosts: routes.listenersOn(object, parent).map(listener, listener.?hostname.orValue(''))
+        hostnames: "routes.hostnames(object) == [''] ? listenerHosts.distinct() : routes.hostnames(object)"
+        wide: hostnames.filter(name, name == '' || name.startsWith('*.'))
+        # Under a wildcard, only the hosts of its own backends matter, unless they have routes of their own.
+        reached: >-
+          (wide.size() == 0 ? [] : routes.backendRefs(object).map(reference, serviceId(object, reference)))
+            .map(id, cluster.seen('protectedByService', id)).flatten().map(one, one.hosts).flatten()
+            .filter(host, wide.exists(name, hostnamesMeet(name, host)) && routes.othersFor(parent, host).size() == 0)
+        hosts: (hostnames + reached).distinct().filter(host, cluster.seen('protectedByHost', host).size() > 0)
+      return: >-
+        hosts.map(host, handovers(host, gateways.title(parent), claimsOfRoute(object, true)
+          + routes.othersFor(parent, host).map(other, claimsOfRoute(other, false)).flatten())).flatten()
+
+    # The same for an Ingress, whose `rule` is the item of its paths.
+    byIngress:
+      args: [object]
+      let:
+        class: classes.ownClass(object)
+        hosts: ingress.hosts(object).filter(host, cluster.seen('protectedByHost', host).size() > 0)
+      return: >-
+        hosts.map(host, handovers(host, class, claimsOfIngress(object, host) + pathsIn([class], host)
+          .map(other, {'path': other.path, 'exact': other.exact}))).flatten()
+
+    serviceId:
+      args: [route, reference]
+      return: reference.?namespace.orValue(meta.namespaceOf(route)) + '/' + reference.?name.orValue('')
+
+    # A claim has the `services` that it leads to only if it is of the object under review.
+    claimsOfRoute:
+      args: [route, isOwn]
+      return: >-
+        routes.rules(route).map(rule, (rule.?matches.orValue([]).size() == 0 ? [{}] : rule.matches).map(match, {
+          'path': dyn(match.?path.value.orValue('/')), 'exact': dyn(match.?path.type.orValue('') == 'Exact'),
+          'isPartial': dyn(match.exists(key, key != 'path')), 'rule': dyn(rule),
+          'services': dyn(isOwn ? rule.?backendRefs.orValue([]).map(one, serviceId(route, one)) : [])})).flatten()
+
+    claimsOfIngress:
+      args: [object, host]
+      return: >-
+        ingress.paths(object).filter(one, one.host == host).map(one, {
+          'path': dyn(one.path), 'exact': dyn(one.exact), 'rule': dyn(one.entry),
+          'services': dyn([meta.namespaceOf(object) + '/' + ingress.backendOf(one).split(':')[0]])})
+
+    pathsIn:
+      args: [classNames, host]
+      let:
+        all: atMost(cluster.seen('neighbours.byHost', host), maxOnHost, 'Ingresses of one host')
+      return: >-
+        all.filter(other, classes.routeClass(other.route) in classNames && other.canaryUnder.size() == 0)
+          .map(other, neighbours.pathsOn(other, host).map(one, {
+            'path': dyn(one.path), 'exact': dyn(one.exact), 'id': dyn(other.id),
+            'service': dyn(other.route.namespace + '/' + one.backend.split(':')[0])})).flatten()
+
+    # A claim takes over a path if it is the same path, or overlaps it and leads to the same Service. An inner way in
+    # is often left open on purpose, beside a protected public one.
+    handovers:
+      args: [host, wayIn, claims]
+      let:
+        protected: >-
+          cluster.seen('protectedByHost', host).filter(one, !wayIn.matches(innerWords) || one.class.matches(innerWords))
+        byId: grouped(protected, protected.map(one, one.id))
+      return: >-
+        pathHandovers(pathsIn(protected.map(one, one.class).distinct(), host), claims)
+          .filter(one, one.from.id in byId && one.to.?services.orValue([]).size() > 0
+            && (one.isSamePath || one.from.service in one.to.services))
+          .map(one, {'host': dyn(host), 'path': dyn(one.from.path), 'owner': byId[one.from.id][0], 'rule': one.to.rule})
+
+    # The controls of a takeover's Ingress that some guards do not provide, and that an object does not ask for itself.
+    lostIn:
+      args: [takeover, guards, object]
+      let:
+        asked: takeover.owner.asked
+        lost: asked.filter(one, !controls.isProvided(one.control, guards))
+        own: controls.askedBy(object).map(one, one.control)
+      return: 'takeover.owner.needsOne && lost.size() < asked.size() ? [] : lost.filter(one, !(one.control in own))'
+
+    # A server-snippet may be about any path of the host.
+    summary:
+      args: [object]
+      return:
+        id: meta.id(object)
+        class: classes.ownClass(object)
+        hosts: ingress.hosts(object)
+        asked: controls.askedBy(object).filter(one, one.name != 'server-snippet')
+        needsOne: prefixes.standardValue(object, 'satisfy') == 'any'
+
+    isProtected:
+      args: [object]
+      return: >-
+        controls.askedBy(object).exists(one, one.name != 'server-snippet') && !classes.isForeign(classes.ownClass(object))
+
+  indexes:
+    protectedByHost:
+      kinds: [Ingress]
+      when: isProtected(object)
+      keys: ingress.hosts(object)
+      value: summary(object)
+
+    protectedByService:
+      kinds: [Ingress]
+      when: isProtected(object)
+      keys: ingress.services(object).map(service, meta.namespaceOf(object) + '/' + service.?name.orValue(''))
+      value: summary(object)
