@@ -1,5 +1,5 @@
 // Times whole commands, side by side.
-import { execFileSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -33,8 +33,16 @@ export function timeCommands(rounds, runs) {
 }
 
 /** Short commands are repeated, since CPU time comes in 10 ms steps. */
-function timeCommand({ args, command: [path, ...rest] = [process.execPath, EXECUTABLE, ...args], repeats = 1 }) {
+function timeCommand({
+  args,
+  command: [path, ...rest] = [process.execPath, EXECUTABLE, ...args],
+  repeats = 1,
+  status = 0,
+}) {
   const [cpuBefore, began] = [childrenCpuSeconds(), performance.now()]
-  for (let n = 0; n < repeats; n++) execFileSync(path, rest, { stdio: ['ignore', 'ignore', 'inherit'], env })
+  for (let n = 0; n < repeats; n++) {
+    const ended = spawnSync(path, rest, { stdio: ['ignore', 'ignore', 'inherit'], env })
+    if (ended.status !== status) throw new Error(`${rest.join(' ')} ended with ${ended.status ?? ended.signal}`)
+  }
   return { cpu: (childrenCpuSeconds() - cpuBefore) / repeats, clock: (performance.now() - began) / 1000 / repeats }
 }

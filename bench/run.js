@@ -9,7 +9,7 @@ import { measureCheck } from './sections/check.js'
 import { measureChurn } from './sections/churn.js'
 import { measureIngress } from './sections/ingress.js'
 import { measurePod } from './sections/pod.js'
-import { measureRoutes, measureTrace } from './sections/routes.js'
+import { measureCompare, measureRoutes, measureTrace } from './sections/routes.js'
 import { measureScale, measureTenfoldScale } from './sections/scale.js'
 
 const SECTIONS = {
@@ -23,6 +23,7 @@ const SECTIONS = {
   'api-server': measureApiServer,
   check: measureCheck,
   trace: measureTrace,
+  compare: measureCompare,
   churn: measureChurn,
 }
 

@@ -44,3 +44,33 @@ export async function measureTrace(scope, { commandRounds }) {
     atMost('`trace` against `check` of those objects, in CPU time', ratio('trace', 'check', 'cpu'), 1),
   ]
 }
+
+/** A tenth of the Ingresses have a password, which their routes lose. */
+export async function measureCompare(scope, { commandRounds }) {
+  const layouts = {
+    'a host each': (n) => ({ host: `app-${n}.shop-example.org`, base: '' }),
+    'one host': (n) => ({ host: 'shop-example.org', base: `/app-${n}` }),
+  }
+  return Object.entries(layouts).flatMap(([title, placeOf]) => {
+    const objects = times(1000, (n) => [service(n), ...movedIngress(n, placeOf(n))])
+    const file = manifestFile(scope, [...infrastructure(), ...objects.flat()])
+    const { secondsOf, ratio } = timeCommands(commandRounds, {
+      check: { args: ['check', file] },
+      compare: { args: ['compare', 'nginx', 'ingress-nginx/public', '--state', file], status: 1 },
+    })
+    return [
+      figure(`\`compare\`, 1,000 Ingresses on ${title}`, `${number(secondsOf('compare', 'cpu'))} CPU-s`),
+      atMost('Against `check` of those objects, in CPU time', ratio('compare', 'check', 'cpu'), 10),
+    ]
+  })
+}
+
+function movedIngress(n, { host, base }) {
+  const [old, route] = [ingress(n), httpRoute(n)]
+  if (n % 10 === 0) old.metadata.annotations['nginx.ingress.kubernetes.io/auth-url'] = 'https://auth.shop-example.org/'
+  old.spec.rules[0].host = host
+  route.spec.hostnames = [host]
+  for (const path of old.spec.rules[0].http.paths) path.path = base + path.path
+  for (const { matches } of route.spec.rules) matches[0].path.value = base + matches[0].path.value
+  return [old, route]
+}

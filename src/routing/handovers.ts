@@ -36,7 +36,20 @@ function claimsOf(paths: readonly Json[]): ReadonlyMap<string, readonly Claim[]>
   return groupBy(claims, ({ stem }) => stem)
 }
 
-function stemOf(path: string): string {
+/** A path without the ending of a pattern or a last slash, and then each that lies above it. The root's is ''. */
+export function stemsOf(path: string, charge: Charge): string[] {
+  return [...upwardsFrom(stemOf(path), charge)]
+}
+
+function* upwardsFrom(path: string, charge: Charge): Generator<string> {
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+    charge(1 + Math.floor(end / CHARACTERS_PER_STEP))
+    yield path.slice(0, end)
+  }
+  yield ''
+}
+
+export function stemOf(path: string): string {
   let stem = path.replace(/^(\(\?i\))?\^?/, '')
   for (;;) {
     const ending = OPEN_ENDINGS.find((one) => stem.endsWith(one))
@@ -48,10 +61,10 @@ function stemOf(path: string): string {
 function winnersAt(path: string, claims: ReadonlyMap<string, readonly Claim[]>, charge: Charge): Claim[] {
   const isExact = ({ written }: Claim): boolean => child(written, 'exact') === true
   const winners = (claims.get(path) ?? []).filter(isExact)
-  const isSettled = (): boolean => winners.some(({ written }) => child(written, 'isPartial') !== true)
-  for (let end = path.length; end >= 0 && !isSettled(); end = end === 0 ? -1 : path.lastIndexOf('/', end - 1)) {
-    charge(1 + winners.length + Math.floor(end / CHARACTERS_PER_STEP))
-    winners.push(...(claims.get(path.slice(0, end)) ?? []).filter((claim) => !isExact(claim)))
+  for (const stem of upwardsFrom(path, charge)) {
+    if (winners.some(({ written }) => child(written, 'isPartial') !== true)) break
+    winners.push(...(claims.get(stem) ?? []).filter((claim) => !isExact(claim)))
+    charge(winners.length)
   }
   return winners
 }

@@ -50,5 +50,6 @@ function repeated(texts: readonly string[], rest: string[]): readonly string[] {
   const least = quantifier === '+' ? 1 : Math.min(Number(count ?? 0), MAX_LENGTH)
   // What may be left out is also tried as two segments, which tells a rewrite's captures apart.
   const deeper = quantifier === '*' ? texts.map((text) => `${text}/${text}`) : []
-  return least > 0 ? texts.map((text) => text.repeat(least)) : [...texts, '', ...deeper]
+  if (least > 0) return texts.map((text) => text.repeat(least))
+  return quantifier === '*' ? ['', ...texts, ...deeper] : [...texts, '']
 }

@@ -82,7 +82,7 @@ function isTame(pattern: string): boolean {
 /** Whether a path is a prefix, or lies below it. A slash at the prefix's end does not count. */
 export function isBelow(path: string, prefix: string): boolean {
   const stem = withoutLastSlash(prefix)
-  return path === stem || path.startsWith(`${stem}/`)
+  return path.startsWith(stem) && (path.length === stem.length || path[stem.length] === '/')
 }
 
 export function withoutLastSlash(path: string): string {

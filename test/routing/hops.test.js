@@ -14,6 +14,7 @@ import {
   service,
   siteOf,
 } from './objects.js'
+import { traefik } from './sites.js'
 
 const APP = { containers: [{ name: 'app', image: 'example.com/app:1' }] }
 const READY = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] }
@@ -169,4 +170,31 @@ t.test('endpoints', async (t) => {
     )
   t.match(endpoints(slice(true)), { state: 'ok', text: '10.0.0.1' })
   t.match(endpoints(slice(false)), { state: 'fails', ending: '503' })
+})
+
+t.test("Traefik's options come before a Gateway's routes", async (t) => {
+  const site = (...args) =>
+    siteOf([
+      gatewayClass('edge', 'traefik.io/gateway-controller'),
+      gateway('shop/public', [{ name: 'http', protocol: 'HTTP', port: 80 }]),
+      route('shop/web', { parentRefs: [{ name: 'public' }], rules: [{ backendRefs: [{ name: 'web', port: 80 }] }] }),
+      service('shop/web'),
+      traefik(args),
+    ])
+  const [on, web] = ['--providers.kubernetesgateway', '--entryPoints.web.address=:80']
+  const end = (...args) => brief(routeOf(site(...args), 'http://a.test/'))
+  t.equal(end(on, web), 'web /')
+  t.equal(end('--providers.kubernetesingress', web), '404')
+  t.equal(end(on, '--entryPoints.web.address=:8000'), '404')
+  t.equal(end(on, web, '--entryPoints.web.http.redirections.entryPoint.to=:443'), '301 https://a.test/')
+})
+
+t.test('in files, a Secret that cert-manager will issue is not missing', async (t) => {
+  const listener = { name: 'https', protocol: 'HTTPS', port: 443, tls: { certificateRefs: [{ name: 'tls' }] } }
+  const objects = [gateway('shop/public', [listener]), object('v1', 'Secret', 'shop/other')]
+  const certificate = object('cert-manager.io/v1', 'Certificate', 'shop/tls', { spec: { secretName: 'tls' } })
+  const stateIn = (some) =>
+    routeOf(siteOf(some), 'https://a.test/').steps.find(({ hop }) => hop === 'certificate').state
+  t.equal(stateIn(objects), 'fails')
+  t.equal(stateIn([...objects, certificate]), 'unseen')
 })

@@ -155,7 +155,7 @@ t.test('a canary', async (t) => {
 
   const lone = routeOf(siteWith([root({}), canary({ 'canary-weight': '100' }, '/beta')]), `http://${HOST}/beta`)
   t.equal(brief(lone), 'web /beta', 'needs a primary with its path')
-  t.match(lone.steps.find(({ hop }) => hop === 'rule').misses, [
+  t.match(lone.steps.find(({ hop }) => hop === 'rule').misses(), [
     { text: /it is a canary, and no other Ingress has that path/ },
   ])
 })

@@ -164,7 +164,13 @@ export const CAREFUL = {
   plain: [
     reclassed(SHOP, through('https')),
     reclassed(ADMIN, through('https', 'password', 'limit')),
-    reclassed(withTls('rest', ['/v1', '/V1'].map((path) => ['Prefix', path, 'api'])), through('https', 'v1')),
+    reclassed(
+      withTls(
+        'rest',
+        ['/v1', '/V1'].map((path) => ['Prefix', path, 'api']),
+      ),
+      through('https', 'v1'),
+    ),
     reclassed(STAFF, through('https', 'staff')),
     reclassed(FORMER, through('former')),
   ],

@@ -117,7 +117,7 @@ t.test('filters', async (t) => {
   )
   t.match(routeOf(site({ scheme: 'http', port: 8080 }), 'http://a.test:8080/').steps.at(-1), {
     state: 'fails',
-    text: /never ends/,
+    text: /never end/,
   })
 })
 
@@ -166,7 +166,7 @@ t.test('ListenerSets, TLSRoutes and GRPCRoutes', async (t) => {
   )
   const refused = routeOf(siteWith(objects, [HTTP]), 'http://a.test/')
   t.equal(brief(refused), '404')
-  t.match(refused.steps[1].misses, [{ text: /ListenerSet shop\/more is not among its allowedListeners/ }])
+  t.match(refused.steps[1].misses(), [{ text: /ListenerSet shop\/more is not among its allowedListeners/ }])
 
   const passing = [HTTPS, { name: 'db', protocol: 'TLS', port: 443, hostname: 'db.test', tls: { mode: 'Passthrough' } }]
   t.equal(

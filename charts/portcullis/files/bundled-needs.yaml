@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:736f61dfdbbcc566e4d2755f6871d026a1709d99cc673b91f5e475cda6b89b5e
+bundledDigest: sha256:01f9ba5c4e8b4f7db6d1f9185bc11b10fe0fcaf7951509ec56b0fde8e6ff7ff9
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']

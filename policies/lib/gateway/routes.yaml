@@ -7,8 +7,8 @@ spec:
   imports: [gateways, meta]
   # prettier-ignore
   exports:
-    [attachedParents, backendRefs, claims, controllersOf, filters, hostnames, idleListeners, isForMeshOnly, listenersOn,
-     loopOn, matches, othersFor, parentsOf, rules, shadowsOn]
+    [attachedParents, backendRefs, claims, controllersOf, filters, hasOthersFor, hostnames, idleListeners,
+     isForMeshOnly, listenersOn, loopOn, matches, parentsOf, rules, shadowsOn]
 
   kinds:
     HTTPRoute: { group: gateway.networking.k8s.io, versions: [v1, v1beta1], plural: httproutes, scope: Namespaced }
@@ -124,11 +124,10 @@ spec:
         titles: matchTitles(object)
       return: hostKeys(parentTitle, hostnames(object)).map(key, titles.map(title, key + ' ' + title)).flatten()
 
-    # The summaries of the other HTTPRoutes that name a parent and have this very hostname.
-    othersFor:
+    # Whether another HTTPRoute names a parent and has this very hostname.
+    hasOthersFor:
       args: [parent, hostname]
-      return: >-
-        atMost(cluster.seen('byHost', gateways.title(parent) + ' ' + hostname), maxRivals, 'other routes for one hostname')
+      return: cluster.seen('byHost', gateways.title(parent) + ' ' + hostname).size() > 0
 
     # The attachedParents of a route. For files, which often leave a Gateway out, also a bare one for each such.
     parentsOf:

@@ -8,7 +8,7 @@ spec:
   # prettier-ignore
   exports:
     [all, byHost, byLocation, byNamespace, byService, byTlsHost, byTlsSecret, catchAlls, comesFirst, isOlderThan,
-     leadsAlike, openEndedByHost, pathsOn, plainByHost, regexByHost, sharesController, usesBackend]
+     leadsAlike, openEndedByHost, pathsOn, plainByHost, regexByHost, sharesController, summary, usesBackend]
 
   functions:
     # What the indexes of this module keep of an Ingress. They cannot know its controller's prefix, so each setting

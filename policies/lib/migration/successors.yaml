@@ -194,4 +194,4 @@ spec:
           : ', and write NAMESPACE-NAME@kubernetescrd in ' + routerPrefix + (isOption ? 'tls.options' : 'middlewares')
       return: >-
         means.optMap(one, 'Use ' + one + place + '.')
-          .orValue('Protect it by the means of ' + proxyOf(key).title + ', in front of that, or in the application.')
+          .orValue('Protect it in ' + proxyOf(key).title + ', in front of that, or in the application.')

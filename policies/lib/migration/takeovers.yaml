@@ -8,8 +8,6 @@ spec:
   exports: [byIngress, byRoute, isNear, lostIn]
 
   data:
-    # The most Ingresses or routes of one host that are compared.
-    maxOnHost: 2000
     # Words in the name of a class or a Gateway that is not meant for the public.
     innerWords: intern|private|intra|vpn|\blan\b|tailscale
 
@@ -26,15 +24,15 @@ spec:
         listenerHosts: routes.listenersOn(object, parent).map(listener, listener.?hostname.orValue(''))
         hostnames: "routes.hostnames(object) == [''] ? listenerHosts.distinct() : routes.hostnames(object)"
         wide: hostnames.filter(name, name == '' || name.startsWith('*.'))
+        own: claimsOfRoute(object, true)
         # Under a wildcard, only the hosts of its own backends matter, unless they have routes of their own.
         reached: >-
-          (wide.size() == 0 ? [] : routes.backendRefs(object).map(reference, serviceId(object, reference)))
-            .map(id, cluster.seen('protectedByService', id)).flatten().map(one, one.hosts).flatten()
-            .filter(host, wide.exists(name, hostnamesMeet(name, host)) && routes.othersFor(parent, host).size() == 0)
+          (wide.size() == 0 ? [] : sharingBackends(own)).map(one, one.paths.map(path, path.host)).flatten()
+            .filter(host, wide.exists(name, hostnamesMeet(name, host)) && !routes.hasOthersFor(parent, host))
         hosts: (hostnames + reached).distinct().filter(host, cluster.seen('protectedByHost', host).size() > 0)
       return: >-
-        hosts.map(host, handovers(host, gateways.title(parent), claimsOfRoute(object, true)
-          + routes.othersFor(parent, host).map(other, claimsOfRoute(other, false)).flatten())).flatten()
+        hosts.map(host, handovers(host, gateways.title(parent), own,
+          routeClaimsAt(gateways.title(parent) + ' ' + host, stemsAround(own, host)))).flatten()
 
     # The same for an Ingress, whose `rule` is the item of its paths.
     byIngress:
@@ -43,8 +41,35 @@ spec:
         class: classes.ownClass(object)
         hosts: ingress.hosts(object).filter(host, cluster.seen('protectedByHost', host).size() > 0)
       return: >-
-        hosts.map(host, handovers(host, class, claimsOfIngress(object, host) + pathsIn([class], host)
-          .map(other, {'path': other.path, 'exact': other.exact}))).flatten()
+        hosts.map(host, handovers(host, class, claimsOfIngress(object, host),
+          ingressClaimsAt(host, stemsAround(claimsOfIngress(object, host), host)).filter(one, one.class == class)))
+          .flatten()
+
+    sharingBackends:
+      args: [claims]
+      return: claims.map(one, one.services).flatten().distinct().map(id, cluster.seen('protectedByService', id)).flatten()
+
+    # A host may have thousands of paths. Only these can decide a request that some claims would take over.
+    stemsAround:
+      args: [claims, host]
+      let:
+        shared: sharingBackends(claims).map(one, one.paths.filter(path, path.host == host)).flatten()
+      return: setOf((claims + shared).map(one, pathStems(one.path)).flatten()).map(stem, stem)
+
+    routeClaimsAt:
+      args: [place, stems]
+      return: >-
+        stems.map(stem, cluster.seen('routesByStem', place + stem)
+          .map(route, claimsOfRoute(route, false).filter(one, pathStem(one.path) == stem)).flatten()).flatten()
+
+    ingressClaimsAt:
+      args: [host, stems]
+      return: >-
+        stems.map(stem, cluster.seen('ingressesByStem', host + stem).filter(other, other.canaryUnder.size() == 0)
+          .map(other, neighbours.pathsOn(other, host).filter(one, pathStem(one.path) == stem).map(one, {
+            'path': dyn(one.path), 'exact': dyn(one.exact), 'id': dyn(other.id),
+            'class': dyn(classes.routeClass(other.route)),
+            'service': dyn(other.route.namespace + '/' + one.backend.split(':')[0])})).flatten()).flatten()
 
     serviceId:
       args: [route, reference]
@@ -66,29 +91,19 @@ spec:
           'path': dyn(one.path), 'exact': dyn(one.exact), 'rule': dyn(one.entry),
           'services': dyn([meta.namespaceOf(object) + '/' + ingress.backendOf(one).split(':')[0]])})
 
-    pathsIn:
-      args: [classNames, host]
-      let:
-        all: atMost(cluster.seen('neighbours.byHost', host), maxOnHost, 'Ingresses of one host')
-      return: >-
-        all.filter(other, classes.routeClass(other.route) in classNames && other.canaryUnder.size() == 0)
-          .map(other, neighbours.pathsOn(other, host).map(one, {
-            'path': dyn(one.path), 'exact': dyn(one.exact), 'id': dyn(other.id),
-            'service': dyn(other.route.namespace + '/' + one.backend.split(':')[0])})).flatten()
-
     # A claim takes over a path if it is the same path, or overlaps it and leads to the same Service. An inner way in
     # is often left open on purpose, beside a protected public one.
     handovers:
-      args: [host, wayIn, claims]
+      args: [host, wayIn, own, others]
       let:
-        protected: >-
-          cluster.seen('protectedByHost', host).filter(one, !wayIn.matches(innerWords) || one.class.matches(innerWords))
-        byId: grouped(protected, protected.map(one, one.id))
+        old: ingressClaimsAt(host, stemsAround(own, host))
+        guardedClasses: old.filter(one, cluster.seen('protectedById', one.id).size() > 0).map(one, one.class).distinct()
       return: >-
-        pathHandovers(pathsIn(protected.map(one, one.class).distinct(), host), claims)
-          .filter(one, one.from.id in byId && one.to.?services.orValue([]).size() > 0
-            && (one.isSamePath || one.from.service in one.to.services))
-          .map(one, {'host': dyn(host), 'path': dyn(one.from.path), 'owner': byId[one.from.id][0], 'rule': one.to.rule})
+        guardedClasses.filter(class, !wayIn.matches(innerWords) || class.matches(innerWords))
+          .map(class, pathHandovers(old.filter(one, one.class == class), own + others)).flatten()
+          .filter(one, one.to.?services.orValue([]).size() > 0 && (one.isSamePath || one.from.service in one.to.services))
+          .map(one, cluster.seen('protectedById', one.from.id).map(owner,
+            {'host': dyn(host), 'path': dyn(one.from.path), 'owner': dyn(owner), 'rule': one.to.rule})).flatten()
 
     # The controls of a takeover's Ingress that some guards do not provide, and that an object does not ask for itself.
     lostIn:
@@ -104,8 +119,7 @@ spec:
       args: [object]
       return:
         id: meta.id(object)
-        class: classes.ownClass(object)
-        hosts: ingress.hosts(object)
+        paths: "ingress.paths(object).map(one, {'host': one.host, 'path': one.path})"
         asked: controls.askedBy(object).filter(one, one.name != 'server-snippet')
         needsOne: prefixes.standardValue(object, 'satisfy') == 'any'
 
@@ -119,6 +133,12 @@ spec:
       kinds: [Ingress]
       when: isProtected(object)
       keys: ingress.hosts(object)
+      value: 'true'
+
+    protectedById:
+      kinds: [Ingress]
+      when: isProtected(object)
+      keys: meta.id(object)
       value: summary(object)
 
     protectedByService:
@@ -126,3 +146,16 @@ spec:
       when: isProtected(object)
       keys: ingress.services(object).map(service, meta.namespaceOf(object) + '/' + service.?name.orValue(''))
       value: summary(object)
+
+    ingressesByStem:
+      kinds: [Ingress]
+      keys: ingress.paths(object).map(one, one.host + pathStem(one.path))
+      value: neighbours.summary(object)
+
+    routesByStem:
+      kinds: [HTTPRoute]
+      let:
+        stems: claimsOfRoute(object, false).map(one, pathStem(one.path))
+        places: routes.claims(object).map(claim, routes.hostnames(object).map(host, claim.title + ' ' + host)).flatten()
+      keys: places.map(place, stems.map(stem, place + stem)).flatten()
+      value: gateways.summary(object)

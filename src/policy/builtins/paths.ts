@@ -1,7 +1,7 @@
-import { spendOnText } from '../../cel/meter.js'
+import { spend, spendOnText } from '../../cel/meter.js'
 import { bool, dyn, listOf, mapOf, recordOf, string } from '../../cel/types.js'
 import { child, stringAt, type Json } from '../../kube/object.js'
-import { handoversBetween } from '../../routing/handovers.js'
+import { handoversBetween, stemOf, stemsOf } from '../../routing/handovers.js'
 import { isRewritten, locationKey, shadows } from '../../routing/path-rules.js'
 import type { Builtin } from './builtin.js'
 import { chargeTo } from './searches.js'
@@ -40,6 +40,26 @@ export const pathBuiltins: readonly Builtin[] = [
     parameters: [string, string],
     returns: bool,
     run: (args, meter) => shadows(...(args as [string, string]), meter),
+  },
+  {
+    name: 'pathStem',
+    usage: 'pathStem(path) -> string',
+    summary:
+      "A path without a last slash, or a pattern without an ending that takes all below it. That of `/` is `''`.",
+    parameters: [string],
+    returns: string,
+    run([path], meter) {
+      spend(meter, (path as string).length)
+      return stemOf(path as string)
+    },
+  },
+  {
+    name: 'pathStems',
+    usage: 'pathStems(path) -> list of string',
+    summary: 'The stem of a path, and those of all the paths above it.',
+    parameters: [string],
+    returns: listOf(string),
+    run: ([path], meter) => stemsOf(path as string, chargeTo(meter)),
   },
   {
     name: 'pathHandovers',

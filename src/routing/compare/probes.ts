@@ -72,8 +72,8 @@ function pathsFor({ path, isPattern }: Aim): [string, Edge][] {
   return [
     ...own,
     [first === stem ? `${stem}/` : stem, 'slash'],
-    [`${stem}bar`, 'longer'],
     [`${stem}.php`, 'longer'],
+    [`${stem}bar`, 'longer'],
     [first.toUpperCase(), 'case'],
     ...(isPattern ? [[`/x${first}`, 'inside'] as [string, Edge]] : []),
   ]

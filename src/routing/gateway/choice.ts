@@ -35,9 +35,9 @@ export interface Offer {
 export function choose(request: HttpRequest, { listener, candidates: all, routes }: Offer, isGo: boolean): Choice {
   const testPattern = isGo ? findsAsGo : matchesInEveryDialect
   const isGrpc = request.headers.get('content-type')?.startsWith('application/grpc') === true
-  const ofKind = all.filter(({ route }) => route.kind !== 'GRPCRoute' || isGrpc)
-  const candidates = ofKind.length > 0 ? ofKind : all
-  const [winner, ...losers] = candidates.filter((one) => takes(one, request, testPattern) !== false)
+  const hasOnlyGrpc = all.every(({ route }) => route.kind === 'GRPCRoute')
+  const counts = ({ route }: Candidate): boolean => isGrpc || hasOnlyGrpc || route.kind !== 'GRPCRoute'
+  const [winner, ...losers] = all.filter((one) => takes(one, request, testPattern) !== false && counts(one))
   const rivals = losers.filter(({ rule }) => rule !== winner?.rule)
 
   const misses = (): Miss[] =>

@@ -2,7 +2,6 @@
 import { EXPERIMENTAL_GATEWAY_GROUP, GATEWAY_GROUP } from '../../kube/gateway-defaults.js'
 import { groupBy } from '../../kube/group-by.js'
 import {
-  child,
   listAt,
   namespaceOf,
   numberAt,
@@ -128,7 +127,7 @@ function missOf({ route, position, parentTitle }: Claim, ending: string, obstacl
 }
 
 function refusalOf({ route, reference }: Claim, { obstacle, listeners }: Attachment): string {
-  const names = listeners.map((listener) => child(listener, 'name')).join(' and ')
+  const names = listeners.map((listener) => stringAt(listener, 'name')).join(' and ')
   switch (obstacle) {
     case 'section':
       return `which has no listener ${stringAt(reference, 'sectionName')}`

@@ -52,7 +52,7 @@ export function answerOf(arrival: Arrival, controller: Controller): Route {
   const toHttps = httpsRedirectOf(arrival, controller, subjects)
   if (toHttps !== undefined) return toHttps
   const controls = [
-    ...(request.scheme === 'https' ? clientCertificateControls(server.ingresses) : []),
+    ...(request.scheme === 'https' ? clientCertificateControls(server.hostWide) : []),
     ...controlsOf(location, controller.proxy),
   ]
   const text = `The backend is sent ${targetOf(sent)}, by rewrite-target ${target}.`

@@ -7,7 +7,18 @@ import { coversOneLabel, missOf, pathTitle, serviceOf, subjectOf, type Proxy, ty
 import type { Inventory } from '../inventory.js'
 import { nearMiss, plainStartOf, withoutLastSlash } from '../patterns.js'
 import { originOf, targetOf, type HttpRequest } from '../request.js'
-import { after, doubt, failure, inDoubt, labelOf, redirect, type Miss, type Route, type Step } from '../route.js'
+import {
+  after,
+  doubt,
+  failure,
+  inDoubt,
+  labelOf,
+  redirect,
+  type Miss,
+  type Route,
+  type Step,
+  type Subject,
+} from '../route.js'
 import { isOn, settingOf } from './annotations.js'
 import { answerOf, BACKEND_RULES, redirectCodeOf, type Arrival, type Controller } from './answer.js'
 import { missingSecretOf } from './guards.js'
@@ -51,16 +62,16 @@ export class NginxRouter implements IngressRouter {
           : certificateStep(request.host, offers, inventory, settingOf(proxy, 'default-ssl-certificate')),
       )
     }
-    return after(steps, withSnippets(this.routeIn(server, request), server.ingresses, 'server-snippet', proxy))
+    return after(steps, withSnippets(this.routeIn(server, request), server.hostWide, 'server-snippet', proxy))
   }
 
-  private passedOn({ ingresses, locations }: Server, request: HttpRequest): Route | undefined {
+  private passedOn({ hostWide, locations }: Server, request: HttpRequest): Route | undefined {
     const { proxy, inventory } = this.controller
     const isEnabled = proxy.settings['enable-ssl-passthrough']
+    if (isEnabled === false || !hostWide.some((one) => isOn(one, 'ssl-passthrough'))) return undefined
     const root = locations.all.find(({ path }) => path === '/')
     const backend = root?.served && serviceOf(root.served, root.backend)
-    if (isEnabled === false || backend === undefined || !ingresses.some((one) => isOn(one, 'ssl-passthrough')))
-      return undefined
+    if (backend === undefined) return undefined
     const text =
       'ssl-passthrough hands the connection to the backend of /, whatever the path and the other annotations.'
     const route = toBackends([backend], request, BACKEND_RULES, inventory)
@@ -70,24 +81,25 @@ export class NginxRouter implements IngressRouter {
   }
 
   private routeIn(server: Server, request: HttpRequest): Route {
-    const { ingresses, locations } = server
-    const subjects = ingresses.map(({ ingress }) => ({ object: ingress }))
+    const { ingresses, locations, hostWide, appRoot } = server
+    const subjectsOf = (some: readonly Served[]): Subject[] => some.map(({ ingress }) => ({ object: ingress }))
     if (locations.problem !== '') {
       const text = `nginx refuses this server, since ${locations.problem}. It keeps the last configuration that it took.`
-      return doubt({ hop: 'rule', text, subjects })
+      return doubt({ hop: 'rule', text, subjects: subjectsOf(ingresses) })
     }
-    const lacksCa = ingresses
+    const lacksCa = hostWide
       .map((one) => missingSecretOf(one, 'auth-tls-secret', this.controller.inventory))
       .find(Boolean)
-    if (lacksCa) return failure({ hop: 'access', text: `The controller closes this host: ${lacksCa}.`, subjects }, 403)
+    if (lacksCa)
+      return failure(
+        { hop: 'access', text: `The controller closes this host: ${lacksCa}.`, subjects: subjectsOf(hostWide) },
+        403,
+      )
 
     const path = normalised(request.path)
     const chosen = path === undefined ? undefined : chooseLocation(locations, path)
     if (path === undefined || chosen === undefined)
       return failure({ hop: 'rule', text: 'nginx refuses such a path.' }, 400)
-    const appRoot = locations.all
-      .map(({ served }) => served?.annotations['app-root'])
-      .find((root) => root?.startsWith('/'))
     if (path === '/' && appRoot !== undefined) return redirect(302, originOf(request) + appRoot, 'app-root')
 
     const arrival = { request, path, server, location: chosen.location }

@@ -15,6 +15,7 @@ import {
   type Served,
 } from '../ingress/served.js'
 import { matchPattern } from '../patterns.js'
+import { remembered } from '../remembered.js'
 import { isOn, wwwTwinOf } from './annotations.js'
 import type { Canary } from './canary.js'
 import { locationsOf, type Locations } from './locations.js'
@@ -26,11 +27,17 @@ export interface Server {
   /** Oldest first, without canaries. */
   readonly ingresses: readonly Served[]
   readonly locations: Locations
+  /** Those of its Ingresses with an annotation that holds for the whole host. */
+  readonly hostWide: readonly Served[]
+  /** Any tls entry gives all the hosts of its Ingress a certificate, if only the default one. */
+  readonly certifier: Served | undefined
+  readonly appRoot: string | undefined
 }
+
+const HOST_WIDE = ['auth-tls-secret', 'server-snippet', 'ssl-passthrough']
 
 export class Servers {
   private readonly ingressesByHost: ReadonlyMap<string, readonly Served[]>
-  private readonly built = new Map<string, Server>()
   /** From another name to the host that it stands for. */
   private readonly aliases = new Map<string, string>()
   private readonly wwwTwins = new Map<string, string>()
@@ -64,12 +71,8 @@ export class Servers {
     return this.serverOf(alias ?? wildcard)
   }
 
-  /** Any tls entry gives all the hosts of its Ingress a certificate, if only the default one. */
   certifierOf(host: string): Served | undefined {
-    const names = [this.aliases.get(host) ?? host, wildcardFor(host)]
-    return names
-      .flatMap((name) => this.ingressesByHost.get(name) ?? [])
-      .find(({ ingress }) => listAt(ingress, 'spec', 'tls').length > 0)
+    return this.serverOf(this.aliases.get(host) ?? host).certifier ?? this.serverOf(wildcardFor(host)).certifier
   }
 
   /** A canary belongs to a backend, and so to every location that has it. */
@@ -77,12 +80,18 @@ export class Servers {
     return this.canaries.get(upstreamOf(backend))
   }
 
-  private serverOf(host: string): Server {
+  private readonly serverOf = remembered((host: string): Server => {
     const ingresses = this.ingressesByHost.get(host) ?? []
-    const server = this.built.get(host) ?? { host, ingresses, locations: locationsOf(host, ingresses) }
-    this.built.set(host, server)
-    return server
-  }
+    const locations = locationsOf(host, ingresses)
+    return {
+      host,
+      ingresses,
+      locations,
+      hostWide: ingresses.filter(({ annotations }) => HOST_WIDE.some((name) => annotations[name])),
+      certifier: ingresses.find(({ ingress }) => listAt(ingress, 'spec', 'tls').length > 0),
+      appRoot: locations.all.map(({ served }) => served?.annotations['app-root']).find((root) => root?.startsWith('/')),
+    }
+  })
 
   private addOtherNames(host: string, ingresses: readonly Served[]): void {
     const isFree = (name: string): boolean => name !== '' && !this.ingressesByHost.has(name) && !this.aliases.has(name)
