@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:01f9ba5c4e8b4f7db6d1f9185bc11b10fe0fcaf7951509ec56b0fde8e6ff7ff9
+bundledDigest: sha256:0325a6f6024664ac191f432882ad1c1a49b1c06eef63a6a03bc0290ea6a89ead
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']

@@ -43,8 +43,8 @@ export function choose(request: HttpRequest, { listener, candidates: all, routes
   const misses = (): Miss[] =>
     [
       ...rivals.map((loser) => missOf(loser, `the winner ${(winner && decisiveRank(winner, loser)?.reason) ?? ''}`)),
-      ...candidates
-        .filter((one) => one.rule !== winner?.rule && !losers.includes(one))
+      ...all
+        .filter((one) => counts(one) && one.rule !== winner?.rule && !losers.includes(one))
         .map((one) => missOf(one, shortfallOf(one, request, testPattern, winner === undefined))),
       ...routes
         .filter(({ listeners }) => winner === undefined && !listeners.includes(listener))
