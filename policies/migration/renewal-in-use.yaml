@@ -20,7 +20,8 @@ spec:
         controller: controllers.summary(object, found)
         needed: >-
           renewals.throughIngresses.findFirst(one, !has(one.solver.http01.ingress.name)
-            && unserved.restsOn(controller, acme.solverRoute(one.issuer, one.solver)) && renewals.userOf(one, '').hasValue())
+            && unserved.restsOn(controller, acme.solverRoute(one.issuer, one.solver))
+            && renewals.userOf(one, '').hasValue())
         issuerTitle: needed.value().issuer.kind + ' ' + meta.name(needed.value().issuer)
         user: renewals.userOf(needed.value(), '').value().title
       when: '!controller.stopped && needed.hasValue()'

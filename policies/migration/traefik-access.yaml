@@ -24,7 +24,8 @@ spec:
       let:
         control: controls.titles[one.control]
         advice: >-
-          traefikProviders.reads({'line': ''}, one.name) && one.control != 'snippet' ? 'Upgrade it to 3.7, which reads this.'
+          traefikProviders.reads({'line': ''}, one.name) && one.control != 'snippet'
+          ? 'Upgrade it to 3.7, which reads this.'
           : successors.advice('traefik', one.control, object)
       when: '!isRead'
       field: object.metadata.annotations[one.key]

@@ -4,7 +4,8 @@ metadata:
   name: unprotected-takeover
 spec:
   summary: What takes over the host and path of a protected Ingress needs that protection too.
-  description: Converters leave access controls out. The warning lasts until a replacement is attached, or the Ingress is gone.
+  description: >-
+    Converters leave access controls out. The warning lasts until a replacement is attached, or the Ingress is gone.
   symptom: The application answers everyone at the new address, without a password or a 403
   imports: [controls, ingress, routes, successors, takeovers]
   rules:
@@ -27,8 +28,8 @@ spec:
       when: open.hasValue()
       field: rule
       message: >-
-        Ingress ${taken.owner.id} keeps ${taken.host}${taken.path} behind ${lost}. This rule serves it with nothing in that
-        place.
+        Ingress ${taken.owner.id} keeps ${taken.host}${taken.path} behind ${lost}. This rule serves it
+        without that.
       fix: ${advice}
 
     - name: by-ingress
@@ -45,6 +46,6 @@ spec:
       when: takeovers.isNear(ingress.hosts(object)) && key != '' && open.hasValue()
       field: taken.rule
       message: >-
-        Ingress ${taken.owner.id} keeps ${taken.host}${taken.path} behind ${lost}. This one serves it with nothing in that
-        place.
+        Ingress ${taken.owner.id} keeps ${taken.host}${taken.path} behind ${lost}. This one serves it
+        without that.
       fix: ${advice}

@@ -18,9 +18,9 @@ Without --kubeconfig or --state, the cluster is the one that kubectl would use.
 Exit code: 0 if no answer changes, 1 if one does, 2 on bad input.
 
 Examples:
-  portcullis compare nginx
-  portcullis compare nginx infra/public
-  portcullis compare nginx traefik --state old/ --state new/ -o json`
+  portcullis compare old-class
+  portcullis compare old-class infra/public
+  portcullis compare old-class new-class --state old/ --state new/ -o json`
 
 export const command = new Command('compare')
   .description('List the requests whose answer would change in a move from one proxy to another.')

@@ -1,9 +1,9 @@
 import { groupBy } from '../kube/group-by.js'
 import type { Stock } from '../routing/compare/carry-over.js'
 import type { Comparison, Difference } from '../routing/compare/compare.js'
-import { requestTitle, urlOf } from '../routing/request.js'
+import { sentenceOf } from '../routing/compare/sentence.js'
+import { urlOf } from '../routing/request.js'
 import { decisiveStep, type Entry, type Route } from '../routing/route.js'
-import { changeSentence } from '../routing/wording.js'
 import { painter, type Paint, type Style } from './paint.js'
 import { printable } from './printable.js'
 import { endingJson, indented } from './trace.js'
@@ -66,7 +66,7 @@ function groupLines(group: readonly [Difference, ...Difference[]], paint: Paint)
   const unnamed = others.length > SOURCES_NAMED ? `, and ${others.length - SOURCES_NAMED} more` : ''
   const lines = [
     ...examples.slice(0, EXAMPLES_SHOWN).flatMap((one) => [
-      printable(`${requestTitle(one.request)} ${changeSentence(one.from, one.to, one.lostGuards)}.`),
+      printable(sentenceOf(one)),
       ...indented(
         [`Now:  ${reasonFor(one.from, one)}`, `Then: ${reasonFor(one.to, one)}`].map((line) =>
           paint('faint', printable(line)),

@@ -1,5 +1,5 @@
 import { idOf, nameOf, namespaceOf } from '../kube/object.js'
-import type { Reliance, Stock } from '../routing/compare/carry-over.js'
+import { LOST_BY_ALL, UNREAD_TITLE, type Reliance, type Stock } from '../routing/compare/carry-over.js'
 import { painter } from './paint.js'
 import { printable } from './printable.js'
 
@@ -16,9 +16,7 @@ export function stockText(
   const byIngress = needy.flatMap(({ ingress, reliances, unreadByTraefik }) => [
     `  ${idOf(ingress)}`,
     ...reliances.map(lineOf),
-    ...(unreadByTraefik.length > 0
-      ? [`    Not even Traefik's compatible provider reads: ${unreadByTraefik.join(', ')}`]
-      : []),
+    ...(unreadByTraefik.length > 0 ? [`    ${UNREAD_TITLE}: ${unreadByTraefik.join(', ')}`] : []),
   ])
   const byTopic = topics.flatMap(({ title, advice, ingresses: count }) => [
     `  ${title}: ${count === 0 ? 'the controller' : ingressCount(count)}`,
@@ -38,7 +36,7 @@ export function stockText(
       printable(
         `${entry.title} serves ${ingressCount(ingresses.length)}, of which ${needy.length} need work beyond their paths.`,
       ),
-      "Every host also loses HSTS and the limit of 1 MB on a body, and the rest of the controller's ConfigMap moves nowhere.",
+      LOST_BY_ALL,
     ],
   ]
   return blocks.map((lines) => `${lines.join('\n')}\n`).join('\n')

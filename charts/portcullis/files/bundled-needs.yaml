@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:0325a6f6024664ac191f432882ad1c1a49b1c06eef63a6a03bc0290ea6a89ead
+bundledDigest: sha256:e9e1f3b979c2aed614bf59fe4f345997128477e2c121efda168e2db2aca39aee
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -165,7 +165,7 @@ changes:
     operations: [DELETE]
   - apiGroups: [gateway.nginx.org]
     apiVersions: [v1alpha1]
-    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies]
+    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies, wafpolicies]
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [metallb.io]
     apiVersions: [v1beta1]
@@ -589,6 +589,7 @@ validateIf:
       - snippetspolicies
       - tlsoptions
       - trafficpolicies
+      - wafpolicies
     operations: [CREATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller'])"
   - name: delete-update-authorizationpolicies-etc
@@ -605,6 +606,7 @@ validateIf:
       - securitypolicies
       - snippetspolicies
       - trafficpolicies
+      - wafpolicies
     operations: [DELETE, UPDATE]
     expression: "!(request.userInfo.username in ['system:kube-controller-manager', 'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller', 'system:serviceaccount:kube-system:cronjob-controller', 'system:serviceaccount:kube-system:daemon-set-controller', 'system:serviceaccount:kube-system:deployment-controller', 'system:serviceaccount:kube-system:job-controller', 'system:serviceaccount:kube-system:replicaset-controller', 'system:serviceaccount:kube-system:replication-controller', 'system:serviceaccount:kube-system:statefulset-controller']) && !has(oldObject.metadata.deletionTimestamp)"
   - name: delete-authenticationfilters-etc
@@ -715,7 +717,7 @@ read:
   - apiGroups: [gateway.networking.x-k8s.io]
     resources: [xlistenersets]
   - apiGroups: [gateway.nginx.org]
-    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies]
+    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies, wafpolicies]
   - apiGroups: [metallb.io]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
   - apiGroups: [networking.gke.io]
@@ -762,7 +764,7 @@ auditRead:
   - apiGroups: [gateway.networking.x-k8s.io]
     resources: [xlistenersets]
   - apiGroups: [gateway.nginx.org]
-    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies]
+    resources: [authenticationfilters, ratelimitpolicies, snippetsfilters, snippetspolicies, wafpolicies]
   - apiGroups: [metallb.io]
     resources: [bgpadvertisements, ipaddresspools, l2advertisements]
   - apiGroups: [networking.gke.io]

@@ -129,7 +129,7 @@ spec:
   indexes:
     # The other controllers that run. `classes` are the class names that one serves, with '' for none, and
     # `classControllers` the values of an IngressClass's spec.controller that it answers to beside its own. `options`
-    # are Traefik's providers and entry points, unless it has them `inFile`. `line` is a release without its last number.
+    # are Traefik's providers and entry points, unless it has them `inFile`. `line` is a release such as 3.7.
     servers:
       kinds: [Deployment, DaemonSet, StatefulSet]
       let:

@@ -24,7 +24,7 @@ spec:
 
   functions:
     # What each proxy makes of an Ingress, as {proxy, provider, annotations, guards, refusal, breakage}. `annotations`
-    # are those for ingress-nginx that take effect. `refusal` says why it is left out, and `breakage` why it answers 503.
+    # are those for ingress-nginx that take effect. `refusal` says why it is left out, and `breakage` why it gives 503.
     readingsOf:
       args: [object]
       let:

@@ -41,7 +41,7 @@ spec:
         advice: Use a URLRewrite filter. It has no $1, so turn /app(/|$)(.*) into ReplacePrefixMatch.
       - title: Regular expressions
         names: ^use-regex$
-        advice: Every path of such a host ignores case and matches longer names. Elsewhere each path is taken as written.
+        advice: Every path of such a host ignores case and matches longer names. Elsewhere they are as written.
       - title: Canary
         names: canary
         advice: Use weights and header matches in one HTTPRoute. As a plain Ingress it competes with the main one.
@@ -129,4 +129,5 @@ spec:
       return: >-
         settings.filter(name, !(settings[name] in ['', 'false']) && !name.matches('annotation|^strict-|^allow-'))
           .map(name, item(topicOf(name), name))
-        + flagTopics.filter(flag, controller.flags[?flag].orValue('') != '').map(flag, item(flagTopics[flag], '--' + flag))
+        + flagTopics.filter(flag, controller.flags[?flag].orValue('') != '')
+          .map(flag, item(flagTopics[flag], '--' + flag))

@@ -4,8 +4,8 @@ metadata:
   name: guards
 spec:
   summary: >-
-    What protects a route in each proxy. A guard is {cause, controls}: it provides one of those controls, and `any` may be
-    every one.
+    What protects a route in each proxy. A guard is {cause, controls}: it provides one of those controls, and `any`
+    may be every one.
   imports: [gateways, meta, traefik]
   exports: [guardFields, inNamespaces, ofEntryPoints, ofRule, ofTraefikNames, onListeners]
 
@@ -23,6 +23,7 @@ spec:
       { group: security.istio.io, versions: [v1, v1beta1], plural: authorizationpolicies, scope: Namespaced }
     EnvoyFilter: { group: networking.istio.io, version: v1alpha3, plural: envoyfilters, scope: Namespaced }
     RateLimitPolicy: { group: gateway.nginx.org, version: v1alpha1, plural: ratelimitpolicies, scope: Namespaced }
+    WAFPolicy: { group: gateway.nginx.org, version: v1alpha1, plural: wafpolicies, scope: Namespaced }
     SnippetsPolicy: { group: gateway.nginx.org, version: v1alpha1, plural: snippetspolicies, scope: Namespaced }
     TrafficPolicy: { group: gateway.kgateway.dev, version: v1alpha1, plural: trafficpolicies, scope: Namespaced }
     CiliumGatewayClassConfig:
@@ -58,6 +59,7 @@ spec:
       EnvoyFilter: { configPatches: [rate-limit, firewall] }
       AuthenticationFilter: { basic: [basic-auth], jwt: [external-auth], oidc: [external-auth] }
       RateLimitPolicy: { rateLimit: [rate-limit] }
+      WAFPolicy: { type: [firewall] }
       SnippetsPolicy: { snippets: [any] }
       HTTPRouteFilter: {}
       TrafficPolicy:
@@ -145,7 +147,8 @@ spec:
       let:
         title: gateways.title(route)
         gateway: gateways.gatewayOf(parent).orValue(parent)
-        backends: rule.?backendRefs.orValue([]).map(one, gateways.targetTitle(referenceTarget(route, one, 'Service', '')))
+        backends: >-
+          rule.?backendRefs.orValue([]).map(one, gateways.targetTitle(referenceTarget(route, one, 'Service', '')))
         selecting: >-
           policiesOn([route.kind + ' in ' + meta.namespaceOf(route)], request)
             .filter(policy, policy.selectors.exists(selector, matchesSelector(selector, meta.labels(route))))
@@ -172,12 +175,13 @@ spec:
       keys: "[gateways.title(object), object.kind + ' ' + (isDefault ? 'default' : own)]"
       value: guardsIn(object)
 
-    # Policies by the title of each target, with its section. In Envoy Gateway a route's policy `replaces` the Gateway's.
+    # Policies by the title of each target, with its section. In Envoy Gateway a route's `replaces` the Gateway's.
     byTarget:
       # prettier-ignore
       kinds:
         [SecurityPolicy, ClientTrafficPolicy, BackendTrafficPolicy, EnvoyExtensionPolicy, AuthorizationPolicy,
-         EnvoyFilter, RateLimitPolicy, SnippetsPolicy, TrafficPolicy, CiliumGatewayClassConfig, GCPBackendPolicy]
+         EnvoyFilter, RateLimitPolicy, SnippetsPolicy, WAFPolicy, TrafficPolicy, CiliumGatewayClassConfig,
+         GCPBackendPolicy]
       let:
         spec: dyn(object).?spec.orValue({})
         ns: meta.namespaceOf(object)

@@ -9,7 +9,7 @@ spec:
 
   data:
     # Proxies that ignore ingress-nginx's annotations. `pattern` finds one in the name of a controller or a class.
-    # `annotations` are its own for an Ingress, with the controls that each provides, and `uses` is the advice for others.
+    # `annotations` are its own for an Ingress, with the controls that each provides, and `uses` is other advice.
     proxies:
       traefik:
         title: Traefik

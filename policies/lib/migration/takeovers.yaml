@@ -15,7 +15,8 @@ spec:
     # Whether a protected Ingress has one of some hosts, or may, where they are wildcards or ''.
     isNear:
       args: [hosts]
-      return: hosts.exists(host, host == '' || host.startsWith('*.') || cluster.seen('protectedByHost', host).size() > 0)
+      return: >-
+        hosts.exists(host, host == '' || host.startsWith('*.') || cluster.seen('protectedByHost', host).size() > 0)
 
     # What a route takes over at a parent, as a list of {host, path, owner, rule}. `owner` is the Ingress.
     byRoute:
@@ -47,7 +48,8 @@ spec:
 
     sharingBackends:
       args: [claims]
-      return: claims.map(one, one.services).flatten().distinct().map(id, cluster.seen('protectedByService', id)).flatten()
+      return: >-
+        claims.map(one, one.services).flatten().distinct().map(id, cluster.seen('protectedByService', id)).flatten()
 
     # A host may have thousands of paths. Only these can decide a request that some claims would take over.
     stemsAround:
@@ -101,7 +103,8 @@ spec:
       return: >-
         guardedClasses.filter(class, !wayIn.matches(innerWords) || class.matches(innerWords))
           .map(class, pathHandovers(old.filter(one, one.class == class), own + others)).flatten()
-          .filter(one, one.to.?services.orValue([]).size() > 0 && (one.isSamePath || one.from.service in one.to.services))
+          .filter(one, one.to.?services.orValue([]).size() > 0)
+          .filter(one, one.isSamePath || one.from.service in one.to.services)
           .map(one, cluster.seen('protectedById', one.from.id).map(owner,
             {'host': dyn(host), 'path': dyn(one.from.path), 'owner': dyn(owner), 'rule': one.to.rule})).flatten()
 
@@ -126,7 +129,8 @@ spec:
     isProtected:
       args: [object]
       return: >-
-        controls.askedBy(object).exists(one, one.name != 'server-snippet') && !classes.isForeign(classes.ownClass(object))
+        controls.askedBy(object).exists(one, one.name != 'server-snippet')
+        && !classes.isForeign(classes.ownClass(object))
 
   indexes:
     protectedByHost:

@@ -5,6 +5,10 @@ import { idOf, type KubeObject } from '../../kube/object.js'
 import type { Entry } from '../route.js'
 import type { Site } from '../site.js'
 
+export const UNREAD_TITLE = "Not read even by Traefik's provider for ingress-nginx"
+export const LOST_BY_ALL =
+  "Every host also loses HSTS and the limit of 1 MB on a body. The rest of the controller's ConfigMap moves nowhere."
+
 export type Topic = { readonly title: string; readonly advice: string; readonly isUncompared?: boolean }
 type Item = { readonly topic: string; readonly cause: string }
 

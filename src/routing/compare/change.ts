@@ -2,7 +2,8 @@
 import { percentOf } from '../backends.js'
 import { withoutLastSlash } from '../patterns.js'
 import { requestFor, urlOf, USUAL_PORTS, type HttpRequest } from '../request.js'
-import { decisiveStep, GUARD_TITLES, type Entry, type Guard, type Hop, type Route } from '../route.js'
+import { decisiveStep, type Entry, type Guard, type Hop, type Route } from '../route.js'
+import { guardsTitle } from '../wording.js'
 
 /** In the order of a report. */
 export const KINDS = ['protection', 'route', 'other'] as const
@@ -50,7 +51,7 @@ export function changeBetween(from: Answer, to: Answer, request: HttpRequest): C
   const lostGuards = isLikelyServed(after) && !isUnclaimed(from.landing) ? guardsLost(from.landing, after) : []
   const certain = lostGuards.filter((guard) => !mayHave(after, guard))
   if (certain.length > 0) {
-    const cause = `lose ${certain.map((guard) => GUARD_TITLES[guard]).join(' and ')}`
+    const cause = `lose ${guardsTitle(certain)}`
     return { kind: 'protection', cause, lostGuards: certain }
   }
   if (
@@ -91,7 +92,7 @@ function otherCause(from: Answer, to: Answer, request: HttpRequest): string {
   if (after.outcome === 'redirect') return to.landing === after ? 'be redirected' : 'be redirected to HTTPS'
   if (before.path !== after.path || before.query !== after.query) return 'reach their backend under another path'
   const gained = (after.guards ?? []).filter((guard) => !before.guards?.includes(guard))
-  return gained.length === 0 ? '' : `be behind ${gained.map((guard) => GUARD_TITLES[guard]).join(' and ')}`
+  return gained.length === 0 ? '' : `be behind ${guardsTitle(gained)}`
 }
 
 /** Two errors count as alike, whatever their status. */
