@@ -104,6 +104,30 @@ cases:
           },
       }
     expect: []
+  - name: or beside another Ingress of its group that has that
+    set:
+      spec.ingressClassName: alb
+      metadata.annotations:
+        { nginx.ingress.kubernetes.io/whitelist-source-range: 10.0.0.0/8, alb.ingress.kubernetes.io/group.name: staff }
+    state:
+      - apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata:
+          name: wiki
+          namespace: shop
+          annotations:
+            { alb.ingress.kubernetes.io/group.name: staff, alb.ingress.kubernetes.io/inbound-cidrs: 10.0.0.0/8 }
+    expect: []
+  - name: or with a list in the parameters of its class
+    set: { spec.ingressClassName: alb }
+    state:
+      - {
+          apiVersion: elbv2.k8s.aws/v1beta1,
+          kind: IngressClassParams,
+          metadata: { name: alb },
+          spec: { inboundCIDRs: [10.0.0.0/8] },
+        }
+    expect: [{ rule: other-controller, message: auth-url }]
   - name: a controller that may read these annotations
     set: { spec.ingressClassName: higress }
     expect: []

@@ -44,12 +44,13 @@ spec:
         users: >-
           cluster.seen('gateways.bySecret', id).map(one, gateways.title(one)) + sharers.map(n, 'Ingress ' + n.id)
         hasHeir: cluster.seen('certificates.gatewaysBySecret', id).size() > 0 || sharers.exists(n, n.issuer != null)
-      when: users.size() > 0 && isOwner && !hasHeir
+        keepsDependents: dyn(request).?options.propagationPolicy == optional.of('Orphan')
+      when: users.size() > 0 && isOwner && !hasHeir && !keepsDependents
       field: entry.secretName
       message: The Certificate for Secret ${id} is deleted with this Ingress, so nothing would renew it for ${users[0]}.
       fix: >-
-        First give ${users[0]} the annotation ${certificates.requestKey(object)}, or write a Certificate with
-        "secretName: ${entry.secretName}".
+        First give ${users[0]} the annotation ${certificates.requestKey(object)}, or keep the Certificate by
+        deleting with --cascade=orphan.
 
     - name: solver-ingress
       action: warn

@@ -195,6 +195,49 @@ cases:
         },
       ]
     expect: []
+  - name: a list of addresses on the Gateway's Service
+    setState:
+      { Ingress/admin: { metadata.annotations: { nginx.ingress.kubernetes.io/whitelist-source-range: 10.0.0.0/8 } } }
+    state:
+      - apiVersion: v1
+        kind: Service
+        metadata: { name: proxy, namespace: shop, labels: { gateway.networking.k8s.io/gateway-name: public } }
+        spec: { type: LoadBalancer, loadBalancerSourceRanges: [10.0.0.0/8] }
+    expect: []
+  - name: a route that leads on to ingress-nginx
+    set: { 'spec.rules[0].backendRefs[0].name': ingress-nginx-controller }
+    expect: []
+  - name: a path that an open pattern has
+    set: { 'spec.rules[0].matches[0].path.value': /admin/hooks }
+    state:
+      - apiVersion: networking.k8s.io/v1
+        kind: Ingress
+        metadata: { name: hooks, namespace: shop }
+        spec:
+          ingressClassName: nginx
+          rules:
+            [
+              {
+                host: shop.acme.io,
+                http: { paths: [{ path: '/admin/(hooks|health)', pathType: ImplementationSpecific }] },
+              },
+            ]
+    expect: []
+  - name: a policy that switches the sign-in off
+    state:
+      - apiVersion: gateway.kgateway.dev/v1alpha1
+        kind: TrafficPolicy
+        metadata: { name: open, namespace: shop }
+        spec: { targetRefs: [{ kind: HTTPRoute, name: admin }], extAuth: { disable: {} } }
+    expect: [by-route]
+  - name: Istio's policy for another application
+    setState: { GatewayClass/envoy: { spec.controllerName: istio.io/gateway-controller } }
+    state:
+      - apiVersion: security.istio.io/v1
+        kind: AuthorizationPolicy
+        metadata: { name: redis, namespace: shop }
+        spec: { selector: { matchLabels: { app: redis } }, rules: [{}] }
+    expect: [by-route]
   - name: an ExternalAuth filter
     set: { 'spec.rules[0].filters': [{ type: ExternalAuth, externalAuth: { backendRef: { name: auth, port: 80 } } }] }
     expect: []

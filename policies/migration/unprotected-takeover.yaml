@@ -25,12 +25,13 @@ spec:
         advice: >-
           open.value().lost.map(one, successors.advice(successors.ofParent(open.value().parent), one.control, object))
             .distinct().join(' ')
+        scope: "taken.isWider ? ' To protect only ' + taken.path + ', give that a rule of its own.' : ''"
       when: open.hasValue()
       field: rule
       message: >-
         Ingress ${taken.owner.id} keeps ${taken.host}${taken.path} behind ${lost}. This rule serves it
         without that.
-      fix: ${advice}
+      fix: ${advice}${scope}
 
     - name: by-ingress
       action: warn
@@ -43,9 +44,10 @@ spec:
         lacking: takeovers.lostIn(taken, guards, object)
         lost: controls.title(lacking)
         advice: lacking.map(one, successors.advice(key, one.control, object)).distinct().join(' ')
+        scope: "taken.isWider ? ' To protect only ' + taken.path + ', give that a rule of its own.' : ''"
       when: takeovers.isNear(ingress.hosts(object)) && key != '' && open.hasValue()
       field: taken.rule
       message: >-
         Ingress ${taken.owner.id} keeps ${taken.host}${taken.path} behind ${lost}. This one serves it
         without that.
-      fix: ${advice}
+      fix: ${advice}${scope}

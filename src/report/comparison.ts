@@ -3,7 +3,7 @@ import type { Stock } from '../routing/compare/carry-over.js'
 import type { Comparison, Difference } from '../routing/compare/compare.js'
 import { sentenceOf } from '../routing/compare/sentence.js'
 import { urlOf } from '../routing/request.js'
-import { decisiveStep, type Entry, type Route } from '../routing/route.js'
+import type { Entry, Route } from '../routing/route.js'
 import { painter, type Paint, type Style } from './paint.js'
 import { printable } from './printable.js'
 import { endingJson, indented } from './trace.js'
@@ -45,13 +45,16 @@ export function comparisonText(
       .sort((a, b) => b.length - a.length)
       .map((group) => groupLines(group, paint)),
   ])
-  const verdict =
-    differences.length === 0 ? 'None would change' : `${counted(differences.length, 'answer')} would change`
+  const doubted = comparison.gaps.reduce((sum, gap) => sum + gap.requests.length, 0)
+  const verdict = [
+    `${differences.length === 0 ? 'No answer' : counted(differences.length, 'answer')} would change`,
+    ...(doubted > 0 ? [`${counted(doubted, 'answer')} could not be compared`] : []),
+  ].join(', and ')
   const blocks = [
     [paint('strong', printable(`From ${from.title} to ${to.title}`))],
     ...sections,
     [paint('noted', 'NOT COMPARED'), ...indented(gapLines(comparison, stock).map(printable), 2)],
-    [`Compared ${counted(requests, 'request')} to ${counted(hosts, 'host')}. ${verdict}.`],
+    [`Tried ${counted(requests, 'request')} to ${counted(hosts, 'host')}. ${verdict}.`],
   ]
   return blocks.map((lines) => `${lines.join('\n')}\n`).join('\n')
 }
@@ -80,20 +83,18 @@ function groupLines(group: readonly [Difference, ...Difference[]], paint: Paint)
 }
 
 /** The rule, and what it does if that is the difference. Of a failure, also the nearest miss. */
-function reasonFor(route: Route, { cause }: Difference): string {
-  const step = decisiveStep(route)
-  const misses = step?.state === 'fails' ? (step.misses?.() ?? []) : []
+function reasonFor(route: Route, { kind, cause }: Difference): string {
+  const hops = [
+    'rule',
+    'rewrite',
+    'redirect',
+    ...(kind === 'protection' ? ['access'] : []),
+    ...(cause.includes('certificate') ? ['certificate'] : []),
+  ]
+  const steps = route.steps.filter(({ hop, state }) => hops.includes(hop) || state === 'fails')
+  const misses = steps.find(({ state }) => state === 'fails')?.misses?.() ?? []
   const nearest = misses.find(({ text }) => !text.endsWith('the path does not match.'))
-  const telling = route.steps.filter(
-    (one) =>
-      one !== step &&
-      (['rewrite', 'redirect'].includes(one.hop) || (one.hop === 'certificate' && cause.includes(one.hop))),
-  )
-  return [step, ...telling]
-    .map((one) => one?.text)
-    .concat(nearest && `Not taken: ${nearest.text}`)
-    .filter(Boolean)
-    .join(' ')
+  return [...steps.map(({ text }) => text), ...(nearest ? [`Not taken: ${nearest.text}`] : [])].join(' ')
 }
 
 function gapLines({ gaps, unsampled }: Comparison, stock: Stock | undefined): string[] {

@@ -34,7 +34,7 @@ export function stockText(
       .map(([heading, lines]) => [paint('strong', heading), ...lines.map(printable)]),
     [
       printable(
-        `${entry.title} serves ${ingressCount(ingresses.length)}, of which ${needy.length} need work beyond their paths.`,
+        `${entry.title} serves ${ingressCount(ingresses.length)}, of which ${needy.length} ${needy.length === 1 ? 'has' : 'have'} more than paths.`,
       ),
       LOST_BY_ALL,
     ],

@@ -92,6 +92,8 @@ export interface Route extends Ending {
   readonly departure?: Route
   /** The controls that may be on the way, beside those that are. */
   readonly possibleGuards?: FoundGuard['controls']
+  /** A request need only pass one of its lists of addresses and sign-ins. */
+  readonly needsOneGuard?: boolean
   /** Its backend is the controller's own for what no rule takes. */
   readonly isFallback?: boolean
 }

@@ -46,7 +46,7 @@ t.test('a careful move exits 0', async (t) => {
     'shop/public',
   )
   t.equal(code, 0)
-  t.match(stdout, /None would change\.\n$/)
+  t.match(stdout, /No answer would change\.\n$/)
 })
 
 t.test('500 Ingresses give a report of a few screens', async (t) => {
@@ -72,6 +72,22 @@ t.test('what cannot be told is said, and is no difference', async (t) => {
   const { code, report } = await compare(t, [old, reclassed(old, {})], 'nginx', 'traefik', '-o', 'json')
   t.equal(code, 0)
   t.match(report.notCompared, [{ reason: /configuration-snippet of Ingress shop\/web/, urls: ['https://a.test/'] }])
+})
+
+t.test('the last line counts what was not compared', async (t) => {
+  const old = ingress('shop/web', 'a.test', ROOT, { nginx: { 'configuration-snippet': 'return 403;' } })
+  t.match(
+    (await compare(t, [old, reclassed(old, {})], 'nginx', 'traefik')).stdout,
+    /and 4 answers could not be compared\.\n$/,
+  )
+})
+
+t.test('where either control will do, one may go', async (t) => {
+  const old = ingress('shop/web', 'a.test', ROOT, {
+    nginx: { ...SIGN_IN, 'allowlist-source-range': '10.0.0.0/8', satisfy: 'any' },
+  })
+  const moved = reclassed(old, { 'traefik.ingress.kubernetes.io/router.middlewares': 'shop-sign-in@kubernetescrd' })
+  t.equal((await compare(t, [old, moved, ...CAREFUL.middlewares], 'nginx', 'traefik')).code, 0)
 })
 
 t.test('a lost route and a lost certificate', async (t) => {

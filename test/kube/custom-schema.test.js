@@ -53,11 +53,11 @@ function assertLoads(t, documents, kinds, cases) {
   }
 }
 
-const OF_A_PROXY = /^traefik|envoyproxy|nginx\.org|istio|kgateway|gke|^trust\./
+const OF_A_PROXY = /traefik|GatewayClassConfig|envoyproxy|nginx\.org|istio|kgateway|gke|k8s\.aws|\.trust\./
 
 t.test('every bundled custom kind is in the table, but for those of single proxies', async (t) => {
   const kinds = loadPolicySet({ directories: [], bundled: true }).kinds.all()
-  const custom = kinds.filter((kind) => kind.custom && !OF_A_PROXY.test(kind.group))
+  const custom = kinds.filter((kind) => kind.custom && !OF_A_PROXY.test(kind.id))
   t.ok(custom.length > 0)
   for (const kind of custom) t.ok(customSchemaOf(kind)?.field('spec'), kind.id)
 })

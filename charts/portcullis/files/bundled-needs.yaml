@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:e9e1f3b979c2aed614bf59fe4f345997128477e2c121efda168e2db2aca39aee
+bundledDigest: sha256:1c4b6aca001966a4510be20ffe58bd3c4c3bcac3c98bddf65a9197e2f2893b39
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
@@ -110,6 +110,10 @@ changes:
     apiVersions: [v2alpha1]
     resources: [ciliumgatewayclassconfigs, ciliumloadbalancerippools]
     operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [elbv2.k8s.aws]
+    apiVersions: [v1beta1]
+    resources: [ingressclassparams]
+    operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [external-secrets.io]
     apiVersions: [v1]
     resources: [externalsecrets]
@@ -126,6 +130,10 @@ changes:
     apiVersions: [v1alpha1]
     resources:
       [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, httproutefilters, securitypolicies]
+    operations: [CREATE, UPDATE, DELETE]
+  - apiGroups: [gateway.k8s.aws]
+    apiVersions: [v1beta1]
+    resources: [loadbalancerconfigurations]
     operations: [CREATE, UPDATE, DELETE]
   - apiGroups: [gateway.kgateway.dev]
     apiVersions: [v1alpha1]
@@ -575,6 +583,8 @@ validateIf:
       - gatewayclasses
       - gcpbackendpolicies
       - httproutefilters
+      - ingressclassparams
+      - loadbalancerconfigurations
       - middlewares
       - namespaces
       - nodes
@@ -602,6 +612,8 @@ validateIf:
       - envoyextensionpolicies
       - envoyfilters
       - gcpbackendpolicies
+      - ingressclassparams
+      - loadbalancerconfigurations
       - ratelimitpolicies
       - securitypolicies
       - snippetspolicies
@@ -704,11 +716,15 @@ read:
     resources: [certificates, clusterissuers, issuers]
   - apiGroups: [cilium.io]
     resources: [ciliumgatewayclassconfigs, ciliumloadbalancerippools]
+  - apiGroups: [elbv2.k8s.aws]
+    resources: [ingressclassparams]
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
   - apiGroups: [gateway.envoyproxy.io]
     resources:
       [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, httproutefilters, securitypolicies]
+  - apiGroups: [gateway.k8s.aws]
+    resources: [loadbalancerconfigurations]
   - apiGroups: [gateway.kgateway.dev]
     resources: [trafficpolicies]
   - apiGroups: [gateway.networking.k8s.io]
@@ -751,11 +767,15 @@ auditRead:
     resources: [certificates, clusterissuers, issuers]
   - apiGroups: [cilium.io]
     resources: [ciliumgatewayclassconfigs, ciliumloadbalancerippools]
+  - apiGroups: [elbv2.k8s.aws]
+    resources: [ingressclassparams]
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
   - apiGroups: [gateway.envoyproxy.io]
     resources:
       [backendtrafficpolicies, clienttrafficpolicies, envoyextensionpolicies, httproutefilters, securitypolicies]
+  - apiGroups: [gateway.k8s.aws]
+    resources: [loadbalancerconfigurations]
   - apiGroups: [gateway.kgateway.dev]
     resources: [trafficpolicies]
   - apiGroups: [gateway.networking.k8s.io]
@@ -887,6 +907,7 @@ names:
   - traefik-access
   - traefik-class
   - traefik-gateway
+  - traefik-middleware
   - unprotected-takeover
   - webhook-service
   - workload-service

@@ -6,7 +6,7 @@ spec:
   summary: Which proxies serve an Ingress, and what they read there. `portcullis trace` and `compare` route by this.
   # prettier-ignore
   imports:
-    [annotation-names, annotations, backend-tls, classes, config, controllers, entrances, guards, meta, nginx,
+    [annotation-names, annotations, backend-tls, classes, config, controllers, entrances, guards, ingress, meta, nginx,
      other-controllers, prefixes, secret-sources, serving, successors, traefik, traefik-providers, unserved]
   exports: [guardsAt, isAwaited, ofClasses, readingsOf, traefiks]
 
@@ -18,7 +18,7 @@ spec:
     # The readings of an Ingress that has nothing but a class, for each IngressClass.
     ofClasses: >-
       known(classes.names).orValue([])
-        .map(name, readingsOf({'metadata': {}, 'spec': {'ingressClassName': name}})).flatten()
+        .map(name, readingsOf(dyn({'metadata': {}, 'spec': {'ingressClassName': name}}))).flatten()
     # The proxies that may serve Traefik's Gateways.
     traefiks: '(traefik.all.size() > 0 ? traefik.all : [dyn(unseenTraefik)]).map(server, traefikProxy(server, []))'
 
@@ -83,13 +83,14 @@ spec:
           classes.ownController(object) == traefikProviders.plainController
           || classes.ownController(object) == '' && classes.ownClass(object) == 'traefik'
         plain: 'traefik.all.size() == 0 && isMeant ? [dyn(unseenTraefik)] : inSight'
+        front: guards.ofBalancer('Traefik') + guards.ofBackends(ingress.services(object))
         presumed: >-
           nginx.serves(object) || plain.size() > 0 ? [] : otherControllers.serversOf(route).filter(one, one.inFile)
       return: >-
-        plain.map(server, reading(traefikProxy(server, namesOf(object)), 'plain', {}, [], '', ''))
+        plain.map(server, reading(traefikProxy(server, namesOf(object)), 'plain', {}, front, '', ''))
         + (traefikProviders.compatibleFor(route) + presumed).map(server,
           reading(traefikProxy(server, namesOf(object)), 'compatible',
-            written(object).transformMap(name, value, traefikProviders.reads(server, name), value), [], '', ''))
+            written(object).transformMap(name, value, traefikProviders.reads(server, name), value), front, '', ''))
 
     traefikProxy:
       args: [server, names]
@@ -187,6 +188,7 @@ spec:
       return: >-
         guards.ofRule(place.route, place.rule).filter(guard, !guard.cause.startsWith('Middleware '))
         + guards.onListeners(place.route, place.rule, place.parent, [place.listener], {'origin': 'file'})
+        + (successors.ofParent(place.parent) == 'traefik' ? guards.ofBalancer('Traefik') : [])
 
     # Whether something in sight will create a Secret or a ConfigMap, of which only the kind and metadata are given.
     isAwaited:

@@ -21,7 +21,7 @@ spec:
         names: ^(global-)?auth-(url|signin|method|resp|req|cache|keep|proxy|always)|^satisfy|^enable-global-auth
         advice: Attach the new proxy's external authentication. Converters drop it.
       - title: Client addresses
-        names: list-source-range$
+        names: list-source-range$|^block-cidrs$
         advice: Attach the new proxy's list of addresses, and check that it sees the client's own.
       - title: Client certificate
         names: ^auth-tls-

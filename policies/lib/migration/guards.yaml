@@ -7,7 +7,10 @@ spec:
     What protects a route in each proxy. A guard is {cause, controls}: it provides one of those controls, and `any`
     may be every one.
   imports: [gateways, meta, traefik]
-  exports: [guardFields, inNamespaces, ofEntryPoints, ofRule, ofTraefikNames, onListeners]
+  # prettier-ignore
+  exports:
+    [guardFields, inNamespaces, isMissingName, ofBackends, ofBalancer, ofEntryPoints, ofRule, ofTraefikNames,
+     onListeners]
 
   kinds:
     TLSOption: { group: traefik.io, version: v1alpha1, plural: tlsoptions, scope: Namespaced }
@@ -29,8 +32,15 @@ spec:
     CiliumGatewayClassConfig:
       { group: cilium.io, version: v2alpha1, plural: ciliumgatewayclassconfigs, scope: Namespaced }
     GCPBackendPolicy: { group: networking.gke.io, version: v1, plural: gcpbackendpolicies, scope: Namespaced }
+    IngressClassParams: { group: elbv2.k8s.aws, version: v1beta1, plural: ingressclassparams, scope: Cluster }
+    LoadBalancerConfiguration:
+      { group: gateway.k8s.aws, version: v1beta1, plural: loadbalancerconfigurations, scope: Namespaced }
 
   data:
+    # A pattern for the names of Services that check requests themselves, and pass them on.
+    guardingServices: ingress-nginx|nginx-ingress|oauth|outpost|pomerium|oathkeeper
+    # The kinds that hold for all the Gateways and Ingresses of a proxy, with a word in its controller's name.
+    classWideKinds: { CiliumGatewayClassConfig: cilium, IngressClassParams: alb, LoadBalancerConfiguration: alb }
     # The controls that a field of a kind's spec provides, as fieldsOf names it.
     guardFields:
       Middleware:
@@ -52,7 +62,7 @@ spec:
         oidc: [external-auth]
         authorization.Allow: [source-range]
         authorization.Deny: [source-denylist]
-      ClientTrafficPolicy: { tls.clientValidation: [client-certificate] }
+      ClientTrafficPolicy: { tls.clientValidation: [client-certificate], connection.connectionLimit: [rate-limit] }
       BackendTrafficPolicy: { rateLimit: [rate-limit] }
       EnvoyExtensionPolicy: { extProc: [any], lua: [any], wasm: [any], dynamicModule: [any] }
       AuthorizationPolicy: { rules: [external-auth, source-range, source-denylist] }
@@ -73,19 +83,32 @@ spec:
         rateLimit: [rate-limit]
         extProc: [any]
       CiliumGatewayClassConfig: { service.loadBalancerSourceRanges: [source-range, source-denylist] }
+      Service: { loadBalancerSourceRanges: [source-range, source-denylist] }
+      IngressClassParams:
+        inboundCIDRs: [source-range, source-denylist]
+        prefixListsIDs: [source-range, source-denylist]
+        wafv2AclArn: [source-range, source-denylist, rate-limit, firewall]
+      LoadBalancerConfiguration:
+        sourceRanges: [source-range, source-denylist]
+        securityGroups: [source-range, source-denylist]
+        wafV2: [source-range, source-denylist, rate-limit, firewall]
       GCPBackendPolicy:
         default.iap: [external-auth]
         default.securityPolicy: [source-range, source-denylist, rate-limit, firewall]
 
   functions:
-    # The keys of an object's spec and of the maps in it. A rule for addresses counts by its action.
+    # The keys of an object's spec and of the maps in it, unless they switch something off. A rule for addresses
+    # counts by its action.
     fieldsOf:
       args: [object]
       let:
         spec: dyn(object).?spec.orValue({})
         inner: spec.map(key, type(spec[key]) == map, spec[key].map(name, key + '.' + name)).flatten()
-        forAddresses: spec.?authorization.rules.orValue([]).filter(rule, rule.?principal.clientCIDRs.hasValue())
-      return: spec.map(key, key) + inner + forAddresses.map(rule, 'authorization.' + rule.?action.orValue(''))
+        forAddresses: >-
+          spec.?authorization.rules.orValue([]).filter(rule, rule.?principal.clientCIDRs.hasValue()
+            && !(rule.?action.orValue('') == 'Allow' && spec.authorization.?defaultAction.orValue('') == 'Allow'))
+        outer: spec.filter(key, !(key + '.disable' in inner))
+      return: outer + inner + forAddresses.map(rule, 'authorization.' + rule.?action.orValue(''))
 
     guardsIn:
       args: [object]
@@ -107,6 +130,14 @@ spec:
       return: >-
         targets.map(target, gateways.targetTitle(target)).map(title, ofName(title)).flatten()
         + filters.map(one, has(one.externalAuth), {'cause': 'an ExternalAuth filter', 'controls': ['external-auth']})
+        + ofBackends(rule.?backendRefs.orValue([]))
+
+    # The guard that some backends are, each with its `name`, if all are guardingServices.
+    ofBackends:
+      args: [backends]
+      return: >-
+        backends.size() > 0 && backends.all(one, one.?name.orValue('').matches(guardingServices))
+        ? unseen('Service ' + backends[0].name) : []
 
     ofName:
       args: [name]
@@ -117,13 +148,28 @@ spec:
       args: [kind, names]
       return: names.split(',').map(name, name.trim() != '', ofName(kind + ' ' + name.trim())).flatten()
 
+    # Whether there is no Middleware of a name as an Ingress gives it. One of another provider may exist.
+    isMissingName:
+      args: [name]
+      return: >-
+        (name.endsWith('@kubernetescrd') || !name.contains('@')) && cluster.find('middlewareNames', name).size() == 0
+
+    traefikName:
+      args: [object]
+      return: (meta.namespaceOf(object) + '-' + meta.name(object)).replace('.', '-') + '@kubernetescrd'
+
+    # The guards of the Service in front of a Gateway, by its title, or in front of 'Traefik'.
+    ofBalancer:
+      args: [title]
+      return: cluster.seen('balancers', title).flatten()
+
     # The guards that a Traefik puts before all its routes.
     ofEntryPoints:
       args: [server]
       return: >-
         ofTraefikNames('Middleware', traefik.optionsEndingIn(server, '.http.middlewares'))
         + ofTraefikNames('TLSOption', traefik.optionsEndingIn(server, '.http.tls.options'))
-        + cluster.seen('byName', 'TLSOption default').flatten()
+        + cluster.seen('byName', 'TLSOption default').flatten() + ofBalancer('Traefik')
 
     # Files that are checked alone show all that there is to see. A cluster must have been read.
     policiesOn:
@@ -132,13 +178,13 @@ spec:
         keys.map(key, request.origin == 'file' ? cluster.seen('byTarget', key) : cluster.find('byTarget', key))
           .flatten()
 
-    # The guards that a mesh or a network plugin has for whole namespaces, if its name is in a controller's.
+    # The guards that a proxy has for all its routes, or for those of some namespaces, given its controller's name.
     inNamespaces:
       args: [controller, namespaces, request]
       let:
         keys: >-
           controller.contains('istio') ? (namespaces + ['istio-system']).distinct().map(ns, 'Istio ' + ns)
-          : controller.contains('cilium') ? ['Cilium'] : []
+          : classWideKinds.map(kind, controller.contains(classWideKinds[kind]), kind)
       return: policiesOn(keys, request).map(policy, policy.guards).flatten()
 
     # The guards of the policies that are attached to a route's rule, its backends, or some listeners of its parent.
@@ -162,7 +208,7 @@ spec:
         hasPlugins: "'konghq.com/plugins' in meta.annotations(route)"
       return: >-
         (own + inherited).map(policy, policy.guards).flatten()
-        + inNamespaces(gateways.controllerOf(parent), namespaces, request)
+        + inNamespaces(gateways.controllerOf(parent), namespaces, request) + ofBalancer(gateways.title(gateway))
         + (hasPlugins ? unseen('the annotation konghq.com/plugins') : [])
 
   indexes:
@@ -171,8 +217,25 @@ spec:
       kinds: [Middleware, TLSOption, AuthenticationFilter, HTTPRouteFilter, TrafficPolicy]
       let:
         isDefault: object.kind == 'TLSOption' && meta.name(object) == 'default'
-        own: meta.namespaceOf(object) + '-' + meta.name(object) + '@kubernetescrd'
-      keys: "[gateways.title(object), object.kind + ' ' + (isDefault ? 'default' : own)]"
+      keys: "[gateways.title(object), object.kind + ' ' + (isDefault ? 'default' : traefikName(object))]"
+      value: guardsIn(object)
+
+    middlewareNames:
+      kinds: [Middleware]
+      keys: traefikName(object)
+      value: 'true'
+
+    balancers:
+      kinds: [Service]
+      let:
+        labels: meta.labels(object)
+        gateway: labels[?'gateway.networking.k8s.io/gateway-name'].or(labels[?'io.cilium.gateway/owning-gateway'])
+        envoy: "'gateway.envoyproxy.io/owning-gateway-'"
+      when: object.?spec.loadBalancerSourceRanges.orValue(['0.0.0.0/0']).all(range, range != '0.0.0.0/0')
+      keys: >-
+        [?gateway.optMap(name, 'Gateway ' + meta.namespaceOf(object) + '/' + name),
+          ?labels[?envoy + 'name'].optMap(name, 'Gateway ' + labels[?envoy + 'namespace'].orValue('') + '/' + name)]
+        + (meta.name(object).contains('traefik') ? ['Traefik'] : [])
       value: guardsIn(object)
 
     # Policies by the title of each target, with its section. In Envoy Gateway a route's `replaces` the Gateway's.
@@ -181,7 +244,7 @@ spec:
       kinds:
         [SecurityPolicy, ClientTrafficPolicy, BackendTrafficPolicy, EnvoyExtensionPolicy, AuthorizationPolicy,
          EnvoyFilter, RateLimitPolicy, SnippetsPolicy, WAFPolicy, TrafficPolicy, CiliumGatewayClassConfig,
-         GCPBackendPolicy]
+         GCPBackendPolicy, IngressClassParams, LoadBalancerConfiguration]
       let:
         spec: dyn(object).?spec.orValue({})
         ns: meta.namespaceOf(object)
@@ -190,9 +253,14 @@ spec:
         named: >-
           targets.map(target, gateways.targetTitle(referenceTarget(object, target, '', ''))
             + target.?sectionName.optMap(section, ' ' + section).orValue(''))
+        pods: spec.?selector.matchLabels.or(spec.?workloadSelector.labels).orValue({})
+        # Istio selects pods. Those of an application are taken to be named like their Service.
+        ofIstio: >-
+          pods.size() == 0 || pods.exists(key, (key + string(pods[key])).matches('gateway|istio')) ? ['Istio ' + ns]
+          : pods.map(key, 'Service ' + ns + '/' + string(pods[key]))
       keys: >-
-        object.kind == 'CiliumGatewayClassConfig' ? ['Cilium']
-        : object.apiVersion.contains('istio.io') && targets.size() == 0 ? ['Istio ' + ns]
+        object.kind in classWideKinds ? [object.kind]
+        : object.apiVersion.contains('istio.io') && targets.size() == 0 ? ofIstio
         : named + selectors.map(selector, selector.?kind.orValue('') + ' in ' + ns)
       value:
         kind: object.kind

@@ -4,8 +4,8 @@ metadata:
   name: successors
 spec:
   summary: The proxies that people move to, and what stands in for ingress-nginx's access controls in each.
-  imports: [classes, gateways, guards, meta, nginx, other-controllers, routes, traefik, traefik-providers]
-  exports: [advice, guardsOfIngress, guardsOfRule, ofIngress, ofParent, proxyOf]
+  imports: [classes, gateways, guards, ingress, meta, nginx, other-controllers, routes, traefik, traefik-providers]
+  exports: [advice, guardsOfIngress, guardsOfRule, ofIngress, ofParent, proxyOf, routerPrefix]
 
   data:
     # Proxies that ignore ingress-nginx's annotations. `pattern` finds one in the name of a controller or a class.
@@ -63,10 +63,10 @@ spec:
       cilium:
         title: Cilium
         pattern: cilium
-        uses: { source-range: loadBalancerSourceRanges on its Service }
+        uses: { source-range: 'loadBalancerSourceRanges on its Service, as by a CiliumGatewayClassConfig' }
       alb:
         title: the AWS Load Balancer Controller
-        pattern: \balb\b
+        pattern: aws([.]com)?[/-]alb|^alb($|-)|^[a-z]+-alb$
         annotations:
           alb.ingress.kubernetes.io/auth-type: [basic-auth, external-auth]
           alb.ingress.kubernetes.io/inbound-cidrs: [source-range]
@@ -111,6 +111,8 @@ spec:
           haproxy.router.openshift.io/ip_allowlist: [source-range]
           haproxy.router.openshift.io/ip_whitelist: [source-range]
           haproxy.router.openshift.io/rate-limit-connections: [rate-limit]
+    # The annotation by which Ingresses share one ALB.
+    albGroupKey: alb.ingress.kubernetes.io/group.name
     # The prefix of Traefik's annotations for a route.
     routerPrefix: traefik.ingress.kubernetes.io/router.
 
@@ -154,7 +156,7 @@ spec:
       args: [object, key, request]
       let:
         written: meta.annotations(object)
-        own: proxyOf(key).?annotations.orValue({})
+        group: written[?albGroupKey].optMap(name, cluster.seen('albGroups', name).flatten()).orValue([])
         route: classes.ownRoute(object)
         servers: traefikProviders.plainFor(route) + traefikProviders.compatibleFor(route)
         # The provider for ingress-nginx does not read Traefik's own annotations.
@@ -163,10 +165,21 @@ spec:
           : guards.ofTraefikNames('Middleware', written[?routerPrefix + 'middlewares'].orValue(''))
           + guards.ofTraefikNames('TLSOption', written[?routerPrefix + 'tls.options'].orValue(''))
       return: >-
-        key == 'traefik' ? named + servers.map(server, guards.ofEntryPoints(server)).flatten()
-        : own.filter(name, !(written[?name].orValue('none') in ['none', '0.0.0.0/0']))
-            .map(name, {'cause': name, 'controls': own[name]})
-          + guards.inNamespaces(key, [meta.namespaceOf(object)], request)
+        guards.ofBackends(ingress.services(object))
+        + (key == 'traefik' ? named + servers.map(server, guards.ofEntryPoints(server)).flatten()
+          : annotated(object, key) + group + guards.inNamespaces(key, [meta.namespaceOf(object)], request))
+
+    annotated:
+      args: [object, key]
+      let:
+        written: meta.annotations(object)
+        own: proxyOf(key).?annotations.orValue({})
+        conditions: >-
+          meta.annotationKeys(object).filter(name, name.contains('/conditions.') && written[name].contains('source-ip'))
+      return: >-
+        own.filter(name, !written[?name].orValue('none').matches(r'^none$|0[.]0[.]0[.]0/0'))
+          .map(name, {'cause': dyn(name), 'controls': dyn(own[name])})
+        + conditions.map(name, {'cause': dyn(name), 'controls': dyn(['source-range', 'source-denylist'])})
 
     # What protects a route's rule at one of its parents.
     guardsOfRule:
@@ -190,8 +203,16 @@ spec:
         place: >-
           key != 'traefik' ? ''
           : object.kind != 'Ingress' ? (isOption ? ', called default' : ', named in an ExtensionRef filter')
-          : traefikProviders.compatibleFor(classes.ownRoute(object)).size() > 0 ? ', on the entry point'
+          : traefikProviders.compatibleFor(classes.ownRoute(object)).size() > 0 ? ', for all hosts of the entry point'
           : ', and write NAMESPACE-NAME@kubernetescrd in ' + routerPrefix + (isOption ? 'tls.options' : 'middlewares')
       return: >-
         means.optMap(one, 'Use ' + one + place + '.')
           .orValue('Protect it in ' + proxyOf(key).title + ', in front of that, or in the application.')
+
+  indexes:
+    # A sign-in is for one Ingress, and the other controls are for the whole ALB.
+    albGroups:
+      kinds: [Ingress]
+      when: albGroupKey in meta.annotations(object)
+      keys: meta.annotations(object)[albGroupKey]
+      value: annotated(object, 'alb').filter(guard, !guard.cause.matches('/(auth-type|conditions)'))

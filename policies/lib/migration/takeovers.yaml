@@ -18,7 +18,7 @@ spec:
       return: >-
         hosts.exists(host, host == '' || host.startsWith('*.') || cluster.seen('protectedByHost', host).size() > 0)
 
-    # What a route takes over at a parent, as a list of {host, path, owner, rule}. `owner` is the Ingress.
+    # What a route takes over at a parent, as a list of {host, path, owner, rule, isWider}. `owner` is the Ingress.
     byRoute:
       args: [object, parent]
       let:
@@ -104,9 +104,17 @@ spec:
         guardedClasses.filter(class, !wayIn.matches(innerWords) || class.matches(innerWords))
           .map(class, pathHandovers(old.filter(one, one.class == class), own + others)).flatten()
           .filter(one, one.to.?services.orValue([]).size() > 0)
-          .filter(one, one.isSamePath || one.from.service in one.to.services)
+          .filter(one, one.isSamePath || one.from.service in one.to.services && !isLeftOpen(host, one.to.path))
           .map(one, cluster.seen('protectedById', one.from.id).map(owner,
-            {'host': dyn(host), 'path': dyn(one.from.path), 'owner': dyn(owner), 'rule': one.to.rule})).flatten()
+            {'host': dyn(host), 'path': dyn(one.from.path), 'owner': dyn(owner), 'rule': one.to.rule,
+              'isWider': dyn(pathStem(one.to.path).size() < pathStem(one.from.path).size())})).flatten()
+
+    # Whether a pattern of an Ingress without protection takes a path.
+    isLeftOpen:
+      args: [host, path]
+      return: >-
+        atMost(cluster.seen('openPatterns', host).flatten(), 200, 'patterns of one host')
+          .exists(pattern, pcreFinds('(?i)^' + pattern, path).orValue(true))
 
     # The controls of a takeover's Ingress that some guards do not provide, and that an object does not ask for itself.
     lostIn:
@@ -150,6 +158,14 @@ spec:
       when: isProtected(object)
       keys: ingress.services(object).map(service, meta.namespaceOf(object) + '/' + service.?name.orValue(''))
       value: summary(object)
+
+    openPatterns:
+      kinds: [Ingress]
+      let:
+        patterns: ingress.paths(object).filter(one, one.path.matches('[(|[]') && pathStem(one.path).matches('[(|[]'))
+      when: patterns.size() > 0 && !isProtected(object)
+      keys: patterns.map(one, one.host)
+      value: patterns.map(one, one.path)
 
     ingressesByStem:
       kinds: [Ingress]

@@ -19,6 +19,7 @@ spec:
       - allow-snippet-annotations
       - annotation-value-word-blocklist
       - annotations-risk-level
+      - block-cidrs
       - denylist-source-range
       - enable-modsecurity
       - enable-real-ip

@@ -10,8 +10,8 @@ spec:
   data:
     # The spec.controller of the plain provider's IngressClass.
     plainController: traefik.io/ingress-controller
-    # The last release whose provider for ingress-nginx is known. Later ones may read more.
-    lastKnownRelease: 3.7.9
+    # The last line of releases whose provider for ingress-nginx is known. Only a new line has ever read more.
+    lastKnownLine: '3.7'
     # The annotations that it has read since it came, in 3.5.
     # prettier-ignore
     earlyAnnotations:
@@ -92,7 +92,7 @@ spec:
     # Whether it is certain which annotations a Traefik reads.
     isKnown:
       args: [server]
-      return: isEarly(server) || inVersions(server.version, '..' + lastKnownRelease)
+      return: inVersions(server.line + '.0', '..' + lastKnownLine)
 
     # Whether a Traefik reads an annotation, given without its prefix. One that is not known counts as the last that is.
     reads:

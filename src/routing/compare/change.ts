@@ -25,6 +25,7 @@ export interface Answer {
 }
 
 const SIGN_INS: readonly (Guard | 'any')[] = ['basic-auth', 'external-auth']
+const ALTERNATIVES = [...SIGN_INS, 'source-range']
 const PERMANENT = [301, 308]
 const LOSS_BY_HOP: Partial<Record<Hop, string>> = {
   listener: 'find no listener',
@@ -48,30 +49,29 @@ export function answerAt(entry: Entry, request: HttpRequest): Answer {
 export function changeBetween(from: Answer, to: Answer, request: HttpRequest): Change | 'doubt' | undefined {
   const [before, after] = [from.route, to.route]
   if (isDead(from.landing) && isDead(to.landing)) return undefined
-  const lostGuards = isLikelyServed(after) && !isUnclaimed(from.landing) ? guardsLost(from.landing, after) : []
-  const certain = lostGuards.filter((guard) => !mayHave(after, guard))
-  if (certain.length > 0) {
-    const cause = `lose ${guardsTitle(certain)}`
-    return { kind: 'protection', cause, lostGuards: certain }
-  }
-  if (
-    isDead(from.landing) &&
-    decisiveStep(from.landing)?.hop === 'access' &&
-    after.outcome === 'backend' &&
-    !after.guards?.length
-  ) {
-    return { kind: 'protection', cause: 'be open, where today they are closed' }
-  }
   // No browser gets past a stand-in certificate, so what lies behind it is not in use.
   if (from.certificate === 'stand-in' && isDead(after)) return undefined
-  if (isDead(after) && (before.outcome !== 'unknown' || isLikelyServed(before)) && !isDead(before)) {
-    return { kind: 'route', cause: LOSS_BY_HOP[decisiveStep(after)?.hop ?? 'rule'] ?? 'fail' }
-  }
-  if (from.certificate === 'good' && to.certificate !== 'good' && !isDead(before))
-    return { kind: 'route', cause: 'get a certificate that browsers refuse' }
+  const unmet = isLikelyServed(after) && !isUnclaimed(from.landing) ? guardsLost(from.landing, after) : []
+  const lostGuards = unmet.filter((guard) => !mayHave(after, guard))
+  if (lostGuards.length > 0) return { kind: 'protection', cause: `lose ${guardsTitle(lostGuards)}`, lostGuards }
+  if (isOpened(from.landing, after)) return { kind: 'protection', cause: 'be open, where today they are closed' }
+  const loss = routeLoss(from, to)
+  if (loss !== '') return { kind: 'route', cause: loss }
   const cause = otherCause(from, to, request)
   if (cause !== '') return { kind: 'other', cause }
-  return lostGuards.length > 0 || [before, after].some(({ outcome }) => outcome === 'unknown') ? 'doubt' : undefined
+  return unmet.length > 0 || [before, after].some(({ outcome }) => outcome === 'unknown') ? 'doubt' : undefined
+}
+
+function isOpened(before: Route, after: Route): boolean {
+  return (
+    isDead(before) && decisiveStep(before)?.hop === 'access' && after.outcome === 'backend' && !after.guards?.length
+  )
+}
+
+function routeLoss({ route: before, certificate }: Answer, to: Answer): string {
+  if (before.outcome !== 'redirect' && !isLikelyServed(before)) return ''
+  if (isDead(to.route)) return LOSS_BY_HOP[decisiveStep(to.route)?.hop ?? 'rule'] ?? 'fail'
+  return certificate === 'good' && to.certificate !== 'good' ? 'get a certificate that browsers refuse' : ''
 }
 
 function otherCause(from: Answer, to: Answer, request: HttpRequest): string {
@@ -109,8 +109,11 @@ function isLikelyServed(route: Route): boolean {
 }
 
 /** One kind of sign-in may stand in for another. */
-function guardsLost({ guards = [] }: Route, after: Route): Guard[] {
-  return guards.filter((guard) => !(after.guards ?? []).some((other) => standsFor(other, guard)))
+function guardsLost({ guards = [], needsOneGuard }: Route, after: Route): Guard[] {
+  const lost = guards.filter((guard) => !(after.guards ?? []).some((other) => standsFor(other, guard)))
+  const isOneLeft =
+    needsOneGuard === true && guards.some((guard) => ALTERNATIVES.includes(guard) && !lost.includes(guard))
+  return isOneLeft ? lost.filter((guard) => !ALTERNATIVES.includes(guard)) : lost
 }
 
 function mayHave({ possibleGuards = [] }: Route, guard: Guard): boolean {

@@ -20,6 +20,8 @@ export interface Probes {
 }
 
 const ROOT: Aim = { path: '/', isPattern: false }
+// The rules for these last for minutes.
+const CHALLENGES = '/.well-known/acme-challenge/'
 const UNNAMED_HOST = 'unnamed.invalid'
 const NO_HEADERS: HttpRequest['headers'] = new Map()
 
@@ -30,7 +32,9 @@ export function probesFor(entries: readonly Entry[]): Probes {
   const probes = hosts
     .flatMap((hostname) => hostsUnder(hostname, hostnames))
     .flatMap(([host, hostEdge]) => {
-      const aims = [ROOT, ...entries.flatMap((entry) => entry.aimsAt(host))]
+      const aims = [ROOT, ...entries.flatMap((entry) => entry.aimsAt(host))].filter(
+        ({ path }) => !path.startsWith(CHALLENGES),
+      )
       const byText = new Map<string, Probe>()
       for (const aim of aims) {
         const paths = pathsFor(aim)

@@ -11,7 +11,8 @@ const FUTURE = { reach: 'reach', get: 'get' }
 export function sentenceOf({ request, from, to, lostGuards = [] }: Difference): string {
   const wereJustNamed = from.outcome !== 'redirect' && !to.guards?.length
   const pronoun = lostGuards.length === 1 ? 'one' : 'them'
-  const without = lostGuards.length === 0 ? '' : ` without ${wereJustNamed ? pronoun : guardsTitle(lostGuards)}`
+  const without =
+    lostGuards.length === 0 ? '' : wereJustNamed ? ` without ${pronoun}` : `, without ${guardsTitle(lostGuards)}`
   return `${requestTitle(request)} ${clauseOf(from, to, PAST)}; it would ${clauseOf(to, from, FUTURE)}${without}.`
 }
 

@@ -14,6 +14,9 @@ export function workloadsNamed(names: readonly WorkloadName[], inventory: Invent
 }
 
 export function titleOf({ names, title }: Proxy): string {
-  const classes = names.length === 0 ? 'Ingresses without a class' : `IngressClass ${names.join(', ')}`
+  const classes =
+    names.length === 0
+      ? 'Ingresses without a class'
+      : `IngressClass${names.length > 1 ? 'es' : ''} ${names.join(' and ')}`
   return title === '' ? classes : `${classes} (${title})`
 }

@@ -96,11 +96,11 @@ export class SpecificationRouter implements IngressRouter {
     if (backend === undefined)
       return doubt({ hop: 'service', text: 'What a resource backend leads to is up to the controller.' })
     const route = guardedBy(served.guards, toBackends([backend], request, BACKEND_RULES, this.inventory))
-    const steering = Object.keys(objectAt(served.ingress, 'metadata', 'annotations')).filter((key) =>
-      STEERING.test(key),
+    const steering = Object.keys(objectAt(served.ingress, 'metadata', 'annotations')).filter(
+      (key) => STEERING.test(key) && !(request.scheme === 'https' && key.endsWith('ssl-redirect')),
     )
     if (steering.length === 0) return route
-    const text = `The annotation ${steering.join(' and ')} may refuse, redirect or change the request.`
+    const text = `${steering.join(' and ')} may refuse, redirect or change the request.`
     return inDoubt(after([{ hop: 'rule', state: 'unknown', text }], route))
   }
 }

@@ -57,7 +57,8 @@ export function answerOf(arrival: Arrival, controller: Controller): Route {
   ]
   const text = `The backend is sent ${targetOf(sent)}, by rewrite-target ${target}.`
   const rewrite: Step[] = target === '' ? [] : [{ hop: 'rewrite', state: 'ok', text, subjects }]
-  return guarded(controls, after(rewrite, deliver(arrival, sent, controller)))
+  const route = guarded(controls, after(rewrite, deliver(arrival, sent, controller)))
+  return served?.annotations.satisfy === 'any' ? { ...route, needsOneGuard: true } : route
 }
 
 function redirectOf(served: Served, { request, path }: Arrival, subjects: readonly Subject[]): Route | undefined {

@@ -20,7 +20,7 @@ export function controlsOf({ served, path }: Pick<Location, 'served' | 'path'>, 
   ]
   const ownRanges = ['allowlist-source-range', 'whitelist-source-range'].filter((name) => served?.annotations[name])
   return [
-    ...given('source-denylist', ['denylist-source-range']),
+    ...given('source-denylist', ['denylist-source-range', 'block-cidrs']),
     ...given('source-range', ownRanges.length > 0 ? ownRanges : ['whitelist-source-range'], restrictsSources),
     ...(isSparedBy('no-auth-locations', proxy, path) ? [] : signIn),
     ...given('rate-limit', ['limit-rps', 'limit-rpm', 'limit-connections'], (value) => Number(value) > 0),

@@ -44,25 +44,30 @@ export class NginxRouter implements IngressRouter {
   }
 
   route(request: HttpRequest): Route {
-    const { proxy, servers, inventory } = this.controller
+    const { proxy, servers } = this.controller
     const twin = servers.wwwTwinOf(request.host)
+    const handshake = request.scheme === 'https' ? [this.certificateFor(request.host, twin)] : []
     if (twin !== undefined) {
       const location = originOf({ ...request, host: twin }) + withoutLastSlash(targetOf(request))
-      return redirect(redirectCodeOf(proxy), location, 'from-to-www-redirect')
+      return after(handshake, redirect(redirectCodeOf(proxy), location, 'from-to-www-redirect'))
     }
     const server = servers.serverFor(request.host)
-    const steps = [serverStep(server, request.host)]
-    if (request.scheme === 'https') {
-      const passedOn = this.passedOn(server, request)
-      if (passedOn !== undefined) return after(steps, passedOn)
-      const offers = [servers.certifierOf(request.host)].filter((served) => served !== undefined)
-      steps.push(
-        proxy.settings.endsTlsInFront === true
-          ? { hop: 'certificate', state: 'ok', text: 'The load balancer ends TLS with its own.' }
-          : certificateStep(request.host, offers, inventory, settingOf(proxy, 'default-ssl-certificate')),
-      )
-    }
-    return after(steps, withSnippets(this.routeIn(server, request), server.hostWide, 'server-snippet', proxy))
+    const arrival = serverStep(server, request.host)
+    const passedOn = request.scheme === 'https' ? this.passedOn(server, request) : undefined
+    if (passedOn !== undefined) return after([arrival], passedOn)
+    return after(
+      [arrival, ...handshake],
+      withSnippets(this.routeIn(server, request), server.hostWide, 'server-snippet', proxy),
+    )
+  }
+
+  /** A host that redirects to its twin has that one's certificate. */
+  private certificateFor(host: string, twin = host): Step {
+    const { proxy, servers, inventory } = this.controller
+    if (proxy.settings.endsTlsInFront === true)
+      return { hop: 'certificate', state: 'ok', text: 'The load balancer ends TLS with its own.' }
+    const offers = [servers.certifierOf(twin)].filter((served) => served !== undefined)
+    return certificateStep(host, offers, inventory, settingOf(proxy, 'default-ssl-certificate'))
   }
 
   private passedOn({ hostWide, locations }: Server, request: HttpRequest): Route | undefined {

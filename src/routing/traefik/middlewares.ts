@@ -29,7 +29,7 @@ export type MiddlewareGuards = Readonly<Record<string, FoundGuard['controls']>>
 
 /** Traefik's name for an object of its CRDs. */
 export function crdName(namespace: string, name: string): string {
-  return name.includes('@') ? name : `${namespace}-${name}@kubernetescrd`
+  return name.includes('@') ? name : `${namespace}-${name.replaceAll('.', '-')}@kubernetescrd`
 }
 
 export class Middlewares {

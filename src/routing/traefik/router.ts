@@ -7,7 +7,7 @@ import { hostnamesFor, missOf, pathTitle, subjectOf, type Served } from '../ingr
 import { isOn } from '../nginx/annotations.js'
 import { nearMiss } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
-import { after, failure, inDoubt, labelOf, type Miss, type Route, type Step } from '../route.js'
+import { after, failure, guardedBy, inDoubt, labelOf, type Miss, type Route, type Step } from '../route.js'
 import { CompatibleRules } from './compatible.js'
 import { amongEquals } from './departure.js'
 import { plainRules, routerSetting } from './plain.js'
@@ -98,7 +98,7 @@ function answerOf(rule: Rule, request: HttpRequest, misses: () => Miss[]): Route
     subjects: [path === undefined ? { object: served.ingress } : subjectOf(path)],
     misses,
   }
-  const route = after([step], rule.answer(request))
+  const route = after([step], guardedBy(served.guards, rule.answer(request)))
   return isUnsure ? inDoubt(route) : route
 }
 
