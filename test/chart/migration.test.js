@@ -70,7 +70,7 @@ t.test('a move away from ingress-nginx', { skip }, async (t) => {
   await plane.apply(ingressClass('traefik', 'traefik.io/ingress-controller'))
   await installGatewayApi(plane)
   for (const one of withDefaults(CUSTOM_OBJECTS))
-    await plane.kubectl(['apply', '-f', '-'], { input: JSON.stringify(one) })
+    await plane.kubectl(['apply', '--server-side', '-f', '-'], { input: JSON.stringify(one) })
   const server = await startServer(t, { args: ['--kubeconfig', await grantChartRights(plane, chart)] })
   await registerChart(plane, chart, server)
 
