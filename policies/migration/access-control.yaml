@@ -12,6 +12,7 @@ spec:
     key: successors.ofIngress(object)
     proxy: successors.proxyOf(key).title
     guards: successors.guardsOfIngress(object, key, request)
+  when: asked.size() > 0 || oldObject != null
   rules:
     - name: other-controller
       action: warn

@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:1c4b6aca001966a4510be20ffe58bd3c4c3bcac3c98bddf65a9197e2f2893b39
+bundledDigest: sha256:14b11058fe73eca2b0ceab961c1c54e0d5253385ef10fc5888c438200dc7488c
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']
