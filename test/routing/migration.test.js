@@ -93,7 +93,7 @@ const PROVIDERS = {
       'https://loose.shop.test/ADMIN': 'protection: web /ADMIN',
       'http://exact.shop.test/foo': 'route: 404',
       'https://capture.shop.test/api/x': 'other: api /$2',
-      'https://capture.shop.test/x/api/': 'other: api /$2',
+      'https://capture.shop.test/x/api': 'other: api /$2',
       'https://deep.any.wild.shop.test/': 'other: web /',
     },
   },
