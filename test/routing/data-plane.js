@@ -116,10 +116,23 @@ export async function startTraefik(t, plane, options, ports = { http: 80, https:
   t.teardown(daemon.stop)
 }
 
+/** They keep connections open, which spares a handshake for each request. */
+export function lastingAgents(t) {
+  const agents = { http: new http.Agent({ keepAlive: true }), https: new https.Agent({ keepAlive: true }) }
+  t.teardown(() => Object.values(agents).forEach((agent) => agent.destroy()))
+  return agents
+}
+
 /** Sends a URL's request to loopback. The answer is in the words of `brief`. */
-export function send(url, { method = 'GET', headers, ports = { http: 80, https: 443 } } = {}) {
+export function send(url, { method = 'GET', headers, ports = { http: 80, https: 443 }, agents = {} } = {}) {
   const [, scheme, host, path] = /^(https?):\/\/([^/]+)(.*)$/.exec(url)
-  const options = { host: '127.0.0.1', port: ports[scheme], servername: host, rejectUnauthorized: false, agent: false }
+  const options = {
+    host: '127.0.0.1',
+    port: ports[scheme],
+    servername: host,
+    rejectUnauthorized: false,
+    agent: agents[scheme] ?? false,
+  }
   return new Promise((resolve, reject) => {
     const answer = async (response) => {
       const [body, { statusCode, headers }] = [await text(response), response]

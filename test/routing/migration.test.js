@@ -13,6 +13,7 @@ import {
   inOwnNetwork,
   installGatewayApi,
   installTraefikKinds,
+  lastingAgents,
   SEED,
   send,
   startTraefik,
@@ -101,6 +102,7 @@ const PROVIDERS = {
 
 await inOwnNetwork(t, import.meta.url, async (t) => {
   const plane = await startControlPlane(t)
+  const agents = lastingAgents(t)
   const signIn = createServer((_, response) => response.writeHead(401).end())
   await once(signIn.listen(SIGN_IN_PORT, '127.0.0.1'), 'listening')
   t.teardown(() => signIn.close().closeAllConnections())
@@ -132,7 +134,7 @@ await inOwnNetwork(t, import.meta.url, async (t) => {
       return [site.originNamed('nginx'), site.entries.find(({ names }) => names.includes(to))]
     }
     const ask = ({ request }) =>
-      send(urlOf(request), { ports, headers: Object.fromEntries(request.headers) }).catch(() => 'closed')
+      send(urlOf(request), { ports, agents, headers: Object.fromEntries(request.headers) }).catch(() => 'closed')
     const disagreements = async (entry, probes) => {
       const found = []
       for (const probe of probes) {

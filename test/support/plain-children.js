@@ -3,3 +3,6 @@ import processOnSpawn from 'process-on-spawn'
 
 processOnSpawn.removeAllListeners()
 delete process.env.NODE_OPTIONS
+
+// The API server and Helm start a fifth faster if they collect garbage less often.
+process.env.GOGC = '400'

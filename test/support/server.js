@@ -14,7 +14,12 @@ import { eventually } from './eventually.js'
 export const EXECUTABLE = fileURLToPath(import.meta.resolve('#dist/cli/main.js'))
 
 // Without these, a suite that runs in a pod would watch that pod's cluster.
-export const ISOLATED_ENV = { ...process.env, KUBERNETES_SERVICE_HOST: undefined, KUBECONFIG: undefined }
+export const ISOLATED_ENV = {
+  ...process.env,
+  KUBERNETES_SERVICE_HOST: undefined,
+  KUBECONFIG: undefined,
+  NODE_EXTRA_CA_CERTS: undefined,
+}
 
 /** A certificate for loopback and `hosts`, as text and as files that last until `t` ends. */
 export async function makeCertificate(t, hosts = []) {
