@@ -29,7 +29,7 @@ export async function startPortcullis(scope, kubeconfig, nodeArgs = IMAGE_NODE_A
   const isSynced = async () =>
     (await server.get('/metrics')).body.match(/^portcullis_(cluster_kind_synced.* 0$|dependents_backlog [1-9])/m) ===
     null
-  await eventually('the view is complete', isSynced, { timeoutMs: 300_000 })
+  await eventually('the view is complete', isSynced, { timeoutMs: 900_000 })
   return Object.assign(server, { pid: server.process.pid })
 }
 
