@@ -117,7 +117,7 @@ resources:
     cpu: 100m
     memory: 192Mi
   limits:
-    memory: 512Mi
+    memory: 640Mi
 
 # -- Runs the webhook's pods on the node's network, for a control plane that cannot reach pod addresses.
 hostNetwork: false

@@ -3,13 +3,13 @@ import { configMap } from './key-policies.js'
 import { reviewOf } from './reviews.js'
 import { times } from './times.js'
 
-export const CHART_MEMORY_LIMIT_BYTES = 512 * 1024 * 1024
+export const CHART_MEMORY_LIMIT_BYTES = 640 * 1024 * 1024
 
 /** As the Dockerfile starts Node. */
 export const IMAGE_NODE_ARGS = ['--max-semi-space-size=16']
 
 /** With the heap that Node gives itself in a container with that limit. */
-export const CHART_NODE_ARGS = [...IMAGE_NODE_ARGS, '--max-old-space-size=256']
+export const CHART_NODE_ARGS = [...IMAGE_NODE_ARGS, '--max-old-space-size=320']
 
 /** Bodies of updates: the longest, the one that grows most when parsed, and a crowd of 2 MB ones. Each has a `warn` key. */
 export function largeBodies() {
