@@ -87,13 +87,11 @@ export function findingsFinder(
   view: ClusterView,
   now: number,
 ): (subjects: readonly Subject[]) => Finding[] {
-  const judged = new Map<KubeObject, readonly Finding[]>()
+  const findingsOf = remembered((object: KubeObject) => judgeStored(object, policies, view, now).findings)
   return (subjects) => {
-    const found = subjects.flatMap(({ object, path = [] }) => {
-      const findings = judged.get(object) ?? judgeStored(object, policies, view, now).findings
-      judged.set(object, findings)
-      return findings.filter((finding) => startsWith(finding.path, path))
-    })
+    const found = subjects.flatMap(({ object, path = [] }) =>
+      findingsOf(object).filter((finding) => startsWith(finding.path, path)),
+    )
     return [...new Set(found)]
   }
 }

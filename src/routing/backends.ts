@@ -28,6 +28,11 @@ export function isExternalName(service: KubeObject | undefined): boolean {
   return stringAt(service, 'spec', 'type') === 'ExternalName'
 }
 
+/** Equal for two backends with the same Service and port. One that is no Service has ''. */
+export function backendKey(backend: WantedBackend | undefined): string {
+  return backend === undefined ? '' : `${backend.namespace}/${backend.name}:${backend.port}`
+}
+
 export function backendTitle({ namespace, name }: Pick<Backend, 'namespace' | 'name'>): string {
   return `Service ${namespace}/${name}`
 }

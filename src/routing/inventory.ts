@@ -2,6 +2,7 @@ import { EXPERIMENTAL_GATEWAY_GROUP, GATEWAY_GROUP } from '../kube/gateway-defau
 import { groupBy } from '../kube/group-by.js'
 import { builtInKind, kindId, splitApiVersion } from '../kube/kinds.js'
 import { idOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
+import { remembered } from './remembered.js'
 
 export const WORKLOADS = ['Deployment', 'DaemonSet', 'StatefulSet'] as const
 
@@ -35,7 +36,7 @@ export const ROUTING_KINDS: ReadonlyMap<string, RoutingKind> = new Map<string, R
 /** The objects that decide where requests go. They have their defaults, and a later copy replaces an earlier one. */
 export class Inventory {
   private readonly byKind = new Map<RoutingKind, Map<string, KubeObject>>()
-  private readonly byNamespace = new Map<RoutingKind, ReadonlyMap<string, readonly KubeObject[]>>()
+  private readonly byNamespace = remembered((kind: RoutingKind) => groupBy(this.all(kind), namespaceOf))
 
   constructor(
     objects: readonly KubeObject[],
@@ -65,9 +66,7 @@ export class Inventory {
   }
 
   in(namespace: string, kind: RoutingKind): readonly KubeObject[] {
-    const groups = this.byNamespace.get(kind) ?? groupBy(this.all(kind), namespaceOf)
-    this.byNamespace.set(kind, groups)
-    return groups.get(namespace) ?? []
+    return this.byNamespace(kind).get(namespace) ?? []
   }
 
   /** The namespace is '' for a cluster-scoped kind. */

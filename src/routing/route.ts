@@ -149,6 +149,11 @@ export function inDoubt({ guards = [], possibleGuards = [], backends = [], steps
   return { outcome: 'unknown', guards, possibleGuards, backends, steps }
 }
 
+/** The same, where something on the way may do anything. */
+export function doubted(text: string, route: Route): Route {
+  return inDoubt(after([{ hop: 'rule', state: 'unknown', text }], route))
+}
+
 export function guarded(controls: readonly Control[], route: Route): Route {
   if (controls.length === 0) return route
   const text = `Behind ${controls.map(([guard, cause]) => `${GUARD_TITLES[guard]} (${cause})`).join(' and ')}.`

@@ -3,6 +3,7 @@ import type { FieldPath } from '../../kube/field-path.js'
 import { groupBy } from '../../kube/group-by.js'
 import { child, listAt, namespaceOf, numberAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
 import type { WantedBackend } from '../backends.js'
+import { itemsIn } from '../comma-list.js'
 import { labelOf, type FoundGuard, type Miss, type Subject } from '../route.js'
 
 export type WorkloadName = { readonly kind: string; readonly namespace: string; readonly name: string }
@@ -68,6 +69,10 @@ export function defaultBackendOf({ ingress }: Served): Json | undefined {
   return child(ingress.spec, 'defaultBackend')
 }
 
+export function pathsOf(served: Served): IngressPath[] {
+  return hostsOf(served).flatMap((host) => pathsOn(host, served))
+}
+
 export function pathsOn(host: string, served: Served): IngressPath[] {
   return listAt(served.ingress, 'spec', 'rules').flatMap((rule, rulePosition) =>
     (stringAt(rule, 'host') === host ? listAt(rule, 'http', 'paths') : []).map((entry, position) => {
@@ -118,10 +123,7 @@ export function hostnamesFor(host: string): string[] {
 }
 
 export function aliasesOf({ annotations }: Served): string[] {
-  return (annotations['server-alias'] ?? '')
-    .split(',')
-    .map((name) => name.trim())
-    .filter(Boolean)
+  return itemsIn(annotations['server-alias'] ?? '')
 }
 
 export function coversOneLabel(hostname: string, host: string): boolean {

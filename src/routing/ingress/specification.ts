@@ -1,10 +1,21 @@
 // Any other controller, as far as the Ingress specification says what it does.
 import { objectAt } from '../../kube/object.js'
-import { toBackends } from '../backends.js'
+import { backendKey, toBackends } from '../backends.js'
 import type { Inventory } from '../inventory.js'
 import { isBelow, nearMiss, plainStartOf, withoutLastSlash } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
-import { after, doubt, failure, guardedBy, inDoubt, labelOf, type Miss, type Route, type Step } from '../route.js'
+import {
+  after,
+  doubt,
+  doubted,
+  failure,
+  guardedBy,
+  inDoubt,
+  labelOf,
+  type Miss,
+  type Route,
+  type Step,
+} from '../route.js'
 import { certificateStep } from './certificate.js'
 import type { IngressRouter } from './entry.js'
 import {
@@ -101,7 +112,7 @@ export class SpecificationRouter implements IngressRouter {
     )
     if (steering.length === 0) return route
     const text = `${steering.join(' and ')} may refuse, redirect or change the request.`
-    return inDoubt(after([{ hop: 'rule', state: 'unknown', text }], route))
+    return doubted(text, route)
   }
 }
 
@@ -120,8 +131,7 @@ function compareRanks(a: IngressPath, b: IngressPath): number {
 }
 
 function destinationOf({ served, backend }: IngressPath): string {
-  const { namespace, name, port } = serviceOf(served, backend) ?? {}
-  return JSON.stringify([namespace, name, port])
+  return backendKey(serviceOf(served, backend))
 }
 
 function shortfallOf(path: IngressPath, requested: string, winner: IngressPath | undefined): string {

@@ -1,3 +1,4 @@
+import { itemsIn } from '../comma-list.js'
 import type { Proxy, Served } from '../ingress/served.js'
 
 // As Go's strconv.ParseBool reads them.
@@ -22,8 +23,7 @@ export function valueOf(served: Served | undefined, proxy: Proxy, name: string, 
 
 /** Whether a location is one of those that a setting spares. By default these are the ones of ACME challenges. */
 export function isSparedBy(setting: string, proxy: Proxy, path: string): boolean {
-  const prefixes = settingOf(proxy, setting, '/.well-known/acme-challenge').split(',')
-  return prefixes.map((prefix) => prefix.trim()).some((prefix) => prefix !== '' && path.startsWith(prefix))
+  return itemsIn(settingOf(proxy, setting, '/.well-known/acme-challenge')).some((prefix) => path.startsWith(prefix))
 }
 
 const REDIRECTS = [

@@ -1,5 +1,6 @@
 // The access controls that ingress-nginx puts on a location or a server.
 import { namespaceOf } from '../../kube/object.js'
+import { itemsIn } from '../comma-list.js'
 import type { Proxy, Served } from '../ingress/served.js'
 import type { Inventory } from '../inventory.js'
 import type { Control, Guard } from '../route.js'
@@ -28,8 +29,8 @@ export function controlsOf({ served, path }: Pick<Location, 'served' | 'path'>, 
   ]
 }
 
-export function restrictsSources(ranges: string): boolean {
-  return ranges !== '' && !ranges.split(',').some((range) => range.trim() === '0.0.0.0/0')
+function restrictsSources(ranges: string): boolean {
+  return ranges !== '' && !itemsIn(ranges).includes('0.0.0.0/0')
 }
 
 /** The first Ingress of a host that names a CA decides for all. */

@@ -10,6 +10,7 @@ import { originOf, targetOf, type HttpRequest } from '../request.js'
 import {
   after,
   doubt,
+  doubted,
   failure,
   inDoubt,
   labelOf,
@@ -177,5 +178,5 @@ function withSnippets(route: Route, owners: readonly Served[], annotation: strin
   ]
   if (snippets.length === 0) return route
   const text = `The ${snippets[0] ?? ''} may refuse, redirect or change the request. The other steps leave it out.`
-  return inDoubt(after([{ hop: 'rule', state: 'unknown', text }], route))
+  return doubted(text, route)
 }

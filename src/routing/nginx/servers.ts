@@ -2,13 +2,12 @@
 import { compareText } from '../../kube/identity.js'
 import { idOf, listAt } from '../../kube/object.js'
 import { compareAges } from '../age.js'
-import type { WantedBackend } from '../backends.js'
+import { backendKey, type WantedBackend } from '../backends.js'
 import {
   aliasesOf,
   byHost,
   defaultBackendOf,
-  hostsOf,
-  pathsOn,
+  pathsOf,
   serviceOf,
   wildcardFor,
   type IngressPath,
@@ -77,7 +76,7 @@ export class Servers {
 
   /** A canary belongs to a backend, and so to every location that has it. */
   canaryOf(backend: WantedBackend): Canary | undefined {
-    return this.canaries.get(upstreamOf(backend))
+    return this.canaries.get(backendKey(backend))
   }
 
   private readonly serverOf = remembered((host: string): Server => {
@@ -104,9 +103,8 @@ export class Servers {
   }
 
   private addCanary(served: Served): void {
-    const paths = hostsOf(served).flatMap((host) => pathsOn(host, served))
     const catchAll = { host: '', path: '/', exact: false, backend: defaultBackendOf(served) }
-    for (const path of [...paths, catchAll]) {
+    for (const path of [...pathsOf(served), catchAll]) {
       const backend = serviceOf(served, path.backend)
       if (backend === undefined) continue
       const twin = this.serverOf(path.host).locations.all.find(
@@ -114,8 +112,8 @@ export class Servers {
       )
       const primary = twin?.served && serviceOf(twin.served, twin.backend)
       const holder = primary && this.canaryOf(primary)
-      if (primary !== undefined && upstreamOf(primary) !== upstreamOf(backend) && holder === undefined) {
-        this.canaries.set(upstreamOf(primary), { served, backend })
+      if (primary !== undefined && backendKey(primary) !== backendKey(backend) && holder === undefined) {
+        this.canaries.set(backendKey(primary), { served, backend })
       } else if ('place' in path && holder?.served !== served) {
         const reason =
           primary === undefined ? 'no other Ingress has that path' : 'an older one has that backend or that path'
@@ -129,8 +127,4 @@ export class Servers {
 export function isAliasOf(alias: string, host: string): boolean {
   if (alias.startsWith('~')) return Boolean(matchPattern(alias.slice(1), host))
   return alias.startsWith('*.') && host.endsWith(alias.slice(1))
-}
-
-function upstreamOf({ namespace, name, port }: WantedBackend): string {
-  return `${namespace}/${name}:${port}`
 }

@@ -7,7 +7,7 @@ import { splitBetween, type Canary } from '../nginx/canary.js'
 import { clientCertificateControls, controlsOf, missingSecretOf } from '../nginx/guards.js'
 import { findsAsGo, replacedAsGo } from '../patterns.js'
 import { originOf, targetOf, urlOf, USUAL_PORTS, type HttpRequest } from '../request.js'
-import { after, doubt, failure, guarded, inDoubt, labelOf, redirect, type Control, type Route } from '../route.js'
+import { after, doubt, doubted, failure, guarded, labelOf, redirect, type Control, type Route } from '../route.js'
 import type { Traefik } from './traefik.js'
 
 const BACKEND_RULES = { status: 503 }
@@ -40,7 +40,7 @@ export function compatibleAnswer(target: Target, request: HttpRequest, traefik: 
   ]
   if (!snippets.some(Boolean)) return route
   const text = 'A snippet may refuse, redirect or change the request. The other steps leave it out.'
-  return inDoubt(after([{ hop: 'rule', state: 'unknown', text }], route))
+  return doubted(text, route)
 }
 
 function redirectOf(served: Served, request: HttpRequest): Route | undefined {

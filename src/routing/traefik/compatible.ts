@@ -1,13 +1,14 @@
 // The rules of Traefik's provider kubernetesIngressNGINX, by the source of 3.7. An Ingress's `annotations` are those
 // that the release reads.
 import { namespaceOf, type Json } from '../../kube/object.js'
+import { backendKey } from '../backends.js'
 import {
   aliasesOf,
   byHost,
   defaultBackendOf,
   hostsOf,
   isCatchAll,
-  pathsOn,
+  pathsOf,
   serviceOf,
   type IngressPath,
   type Served,
@@ -43,7 +44,7 @@ export class CompatibleRules {
     const mainPaths = new Map(taken.flatMap(pathsOf).map((path) => [pathKey(path), path]))
     for (const path of ingresses.filter((served) => isOn(served, 'canary')).flatMap(pathsOf)) {
       const [main, backend] = [mainPaths.get(pathKey(path)), serviceOf(path.served, path.backend)]
-      const key = main && backendKey(main.served, main.backend)
+      const key = main && backendKey(serviceOf(main.served, main.backend))
       if (key && backend && !this.canaries.has(key)) this.canaries.set(key, { served: path.served, backend })
     }
   }
@@ -65,7 +66,7 @@ export class CompatibleRules {
     const isPassedOn = isOn(served, 'ssl-passthrough')
     const hosts = [host, ...aliasesOf(served).filter((alias) => host !== '' && !this.ingressesByHost.has(alias))]
     const refusal = this.refusalOf(served)
-    const canary = this.canaries.get(backendKey(served, backend))
+    const canary = this.canaries.get(backendKey(serviceOf(served, backend)))
     const target = { served, path: path?.path ?? '', backend, canary, neighbours: this.ingressesByHost.get(host) ?? [] }
     return {
       served,
@@ -120,15 +121,6 @@ export class CompatibleRules {
   }
 }
 
-function pathsOf(served: Served): IngressPath[] {
-  return hostsOf(served).flatMap((host) => pathsOn(host, served))
-}
-
 function pathKey({ served, host, path, type }: IngressPath): string {
   return [namespaceOf(served.ingress), host, path, type].join(' ')
-}
-
-function backendKey(served: Served, backend: Json | undefined): string {
-  const { namespace, name, port } = serviceOf(served, backend) ?? {}
-  return [namespace, name, port].join(' ')
 }

@@ -18,7 +18,14 @@ import { after, guardedBy, inDoubt, labelOf, redirect, type FoundGuard, type Rou
 // A chain that is longer than this holds itself.
 const MAX_CHAINED = 100
 const LEAVE_THE_WAY_ALONE = [
-  ...['buffering', 'circuitBreaker', 'compress', 'contentType', 'errors', 'grpcWeb', 'headers', 'passTLSClientCert'],
+  'buffering',
+  'circuitBreaker',
+  'compress',
+  'contentType',
+  'errors',
+  'grpcWeb',
+  'headers',
+  'passTLSClientCert',
   'retry',
 ]
 

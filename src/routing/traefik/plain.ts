@@ -1,15 +1,8 @@
 // Traefik's provider kubernetesIngress, which reads only Traefik's own annotations.
 import { stringAt, type Json } from '../../kube/object.js'
 import { isExternalName, resolveBackend, toBackends } from '../backends.js'
-import {
-  defaultBackendOf,
-  hostsOf,
-  isCatchAll,
-  pathsOn,
-  serviceOf,
-  type IngressPath,
-  type Served,
-} from '../ingress/served.js'
+import { itemsIn } from '../comma-list.js'
+import { defaultBackendOf, isCatchAll, pathsOf, serviceOf, type IngressPath, type Served } from '../ingress/served.js'
 import type { HttpRequest } from '../request.js'
 import {
   ANY_PATH,
@@ -22,7 +15,7 @@ import {
   type Matcher,
   type Rule,
 } from './rules.js'
-import { namesIn, type Traefik } from './traefik.js'
+import type { Traefik } from './traefik.js'
 
 const PREFIX = 'traefik.ingress.kubernetes.io/router.'
 const BACKEND_RULES = { status: 404 }
@@ -38,20 +31,18 @@ export function plainRules(served: Served, traefik: Traefik): Rule[] {
     const parts = behaviourOf(served, defaultBackendOf(served), traefik)
     return [{ served, hosts: [''], matcher: ANY_PATH, priority: LOWEST_PRIORITY, ...parts }]
   }
-  return hostsOf(served)
-    .flatMap((host) => pathsOn(host, served))
-    .map((path) => {
-      const [hosts, matcher] = [[path.host], matcherOf(path, traefik)]
-      const priority = Number(routerSetting(served, 'priority')) || priorityOf(hosts, matcher, traefik.has('isEarly'))
-      return {
-        served,
-        path,
-        hosts,
-        matcher,
-        priority: priority + PRECEDENCE,
-        ...behaviourOf(served, path.backend, traefik),
-      }
-    })
+  return pathsOf(served).map((path) => {
+    const [hosts, matcher] = [[path.host], matcherOf(path, traefik)]
+    const priority = Number(routerSetting(served, 'priority')) || priorityOf(hosts, matcher, traefik.has('isEarly'))
+    return {
+      served,
+      path,
+      hosts,
+      matcher,
+      priority: priority + PRECEDENCE,
+      ...behaviourOf(served, path.backend, traefik),
+    }
+  })
 }
 
 function matcherOf({ served, path, type, exact }: IngressPath, traefik: Traefik): Matcher {
@@ -64,8 +55,8 @@ function matcherOf({ served, path, type, exact }: IngressPath, traefik: Traefik)
 function behaviourOf(served: Served, backend: Json | undefined, traefik: Traefik): Pick<Rule, 'absence' | 'answer'> {
   const { inventory } = traefik
   const wanted = [serviceOf(served, backend)].filter((one) => one !== undefined)
-  const middlewares = namesIn(routerSetting(served, 'middlewares'))
-  const entryPoints = namesIn(routerSetting(served, 'entrypoints').toLowerCase())
+  const middlewares = itemsIn(routerSetting(served, 'middlewares'))
+  const entryPoints = itemsIn(routerSetting(served, 'entrypoints').toLowerCase())
   const asksForTls = ['tls', 'tls.options', 'tls.certresolver'].some(
     (name) => !['', 'false'].includes(routerSetting(served, name)),
   )

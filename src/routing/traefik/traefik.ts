@@ -1,5 +1,6 @@
 // One installation of Traefik: its options, and what its entry points do before any rule is tried.
 import { nameOf, namespaceOf, stringAt } from '../../kube/object.js'
+import { itemsIn } from '../comma-list.js'
 import type { Proxy } from '../ingress/served.js'
 import type { Inventory } from '../inventory.js'
 import { urlOf, USUAL_PORTS, type HttpRequest, type Scheme } from '../request.js'
@@ -66,7 +67,7 @@ export class Traefik {
 
   /** The way through the entry point's Middlewares, and then a rule's own. `tlsOptions` is the rule's choice. */
   through(names: readonly string[], request: HttpRequest, deliver: Deliver, tlsOptions?: string): Route {
-    const shared = namesIn(this.entryOption(request, 'middlewares'))
+    const shared = itemsIn(this.entryOption(request, 'middlewares'))
     const chosen = tlsOptions ?? this.entryOption(request, 'tls.options')
     const controls = request.scheme === 'https' ? this.clientCertificateBy(chosen) : []
     return guarded(controls, this.middlewares.through([...shared, ...names], request, deliver))
@@ -81,13 +82,6 @@ export class Traefik {
       .filter((one) => stringAt(one, 'spec', 'clientAuth', 'clientAuthType') === 'RequireAndVerifyClientCert')
       .map((one) => ['client-certificate', labelOf(one)])
   }
-}
-
-export function namesIn(list: string): string[] {
-  return list
-    .split(',')
-    .map((name) => name.trim())
-    .filter(Boolean)
 }
 
 function portIn(address: string): number {
