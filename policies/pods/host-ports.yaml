@@ -23,9 +23,10 @@ spec:
     mayClaim: >-
       pods.onHostNetwork(object)
       || pods.containers(object).exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort)))
+    mayLackRoom: object.kind != 'Pod' || size(contests) > 0
   when: >-
     !pods.hasNoReader(request) && mayClaim && size(claims) > 0 && pods.standsForItsPods(object)
-    && !pods.isMirror(object) && podReplicas != 0 && size(usable) > 0
+    && !pods.isMirror(object) && podReplicas != 0 && mayLackRoom && size(usable) > 0
   rules:
     - name: port-taken
       action: warn

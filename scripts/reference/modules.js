@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { PolicyFiles } from '#dist/policy/load.js'
+import { readPolicyFiles } from '#dist/policy/load.js'
 import { qualifierOf } from '#dist/policy/source/module-names.js'
 import { cell, table } from './markdown.js'
 
@@ -15,7 +15,7 @@ const SUBJECTS = {
 }
 
 function bundledLibrary() {
-  const { library } = new PolicyFiles({ directories: [], bundled: true }).libraries()
+  const { library } = readPolicyFiles({ directories: [], bundled: true }).libraries()
   return { modules: [...library.modules.values()].flat(), definitions: [...library.declared.values()] }
 }
 

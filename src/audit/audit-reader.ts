@@ -3,8 +3,8 @@ import { isWithheld, type ReadLimits } from '../cluster/store.js'
 import type { FollowedView } from '../cluster/view-follower.js'
 import { builtInKind, type Kind } from '../kube/kinds.js'
 import { podPath } from '../kube/pod-spec.js'
-import type { PolicySet } from '../policy/policy-set.js'
-import { judgesStored, listingAlso, rulesOf } from './change-scope.js'
+import { rulesOf, type PolicySet } from '../policy/policy-set.js'
+import { judgesStored, listingAlso } from './change-scope.js'
 import { kindsToScan } from './scan-kinds.js'
 import { StandingAudit } from './standing-audit.js'
 import { UnreadKinds } from './unread-kinds.js'
@@ -15,7 +15,7 @@ export interface AuditOptions extends ReadLimits {
 }
 
 /** What a scan judges, less the kinds that only a wildcard names: watching those would mean watching everything. */
-export function auditedKinds(policies: PolicySet): Kind[] {
+function auditedKinds(policies: PolicySet): Kind[] {
   const rules = rulesOf(policies)
   return kindsToScan(policies).filter(
     (kind) => podPath(kind) !== undefined || rules.some((rule) => judgesStored(rule, kind)),

@@ -1,30 +1,23 @@
 // Judges one request by what it breaks, within the time that a review may take.
-import type { Finding, Verdict } from '../engine/finding.js'
+import type { Clock } from '../cel/meter.js'
+import { OUT_OF_TIME, ownError, type Finding, type Verdict } from '../engine/finding.js'
 import { kindOf } from '../engine/rule-selection.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { compareIdentities } from '../kube/identity.js'
 import { objectAt, valueAt, type KubeObject } from '../kube/object.js'
 import { ViewWithReplacements } from '../kube/view-with-replacements.js'
-import type { PolicySet } from '../policy/policy-set.js'
 import { isScalable, mayBreak, SCALE_SUBRESOURCE } from './change-scope.js'
 import { Change } from './change.js'
-import type { Dependents } from './dependents.js'
 import { blame, gained } from './gains.js'
 import type { LedgerEntry } from './ledger.js'
 import { judgeStored } from './offline-admission.js'
-
-/** A policy set, the view that serves its needs, and the objects that depend on the view. */
-export interface WatchedCluster {
-  readonly policies: PolicySet
-  readonly view: ClusterView
-  readonly dependents: Dependents
-}
+import type { WatchedCluster } from './watched-cluster.js'
 
 export interface ChangeOptions {
   readonly now: number
-  /** Asked before each dependent is judged. */
-  readonly hasTime: () => boolean
+  /** Without one, every dependent is judged. */
+  readonly clock?: Clock | undefined
 }
 
 /** The request's own verdict, with what the request would break. A denied one breaks nothing. */
@@ -32,30 +25,38 @@ export function withBreakage(
   verdict: Verdict,
   request: AdmissionRequest,
   cluster: WatchedCluster,
-  { now, hasTime }: ChangeOptions,
+  { now, clock }: ChangeOptions,
 ): Verdict {
   const { policies, view, dependents } = cluster
-  const change = verdict.findings.some(({ outcome }) => outcome === 'denied') ? undefined : changeOf(request, cluster)
+  const change = verdict.findings.some(({ outcome }) => outcome === 'denied')
+    ? undefined
+    : changeOf(request, cluster, clock)
   if (change === undefined) return verdict
   const itself = dependents.get(change.identity)
   const others = dependents.on(change.outdates(policies.needs.indexes)).filter((one) => one !== itself)
+  // Its index entries may be incomplete, so its dependents are not even known.
+  if (clock?.isLate) return { ...verdict, errors: [...verdict.errors, ownError(request, 'changes', OUT_OF_TIME)] }
   const isScaling = request.subResource === SCALE_SUBRESOURCE
   if (others.length === 0 && !isScaling) return verdict
 
   const before = new ViewWithReplacements(view, [change.before])
   const after = new ViewWithReplacements(view, [change.after])
   const findIn = (object: KubeObject | undefined, within: ClusterView): readonly Finding[] =>
-    object === undefined ? [] : judgeStored(object, policies, within, now).findings
-  const gainsOf = (old: KubeObject | undefined, changed = old): Finding[] =>
-    gained(findIn(changed, after), () => findIn(old, before))
+    object === undefined ? [] : judgeStored(object, policies, within, now, clock).findings
+  const gainsOf = (old: KubeObject | undefined, changed = old): Finding[] => {
+    const found = gained(findIn(changed, after), () => findIn(old, before))
+    // An old fault that there was no time to find would pass for a new one.
+    return clock?.isLate ? [] : found
+  }
 
   // No rule has seen the workload behind a Scale, so it is its own first dependent.
   const cause = { change, request: isScaling ? asUpdateOf(change, request) : request, findings: verdict.findings }
   const own = isScaling ? blame(cause, gainsOf(change.before.object, change.after.object), policies, now) : []
   const judged: [LedgerEntry, Finding[]][] = []
   for (const dependent of others) {
-    if (!hasTime()) break
-    judged.push([dependent, gainsOf(dependent.object)])
+    if (clock?.hasTime() === false) break
+    const found = gainsOf(dependent.object)
+    if (!clock?.isLate) judged.push([dependent, found])
   }
   const gains = judged
     .filter(([, found]) => found.length > 0)
@@ -71,7 +72,11 @@ export function withBreakage(
   }
 }
 
-function changeOf(request: AdmissionRequest, { policies, dependents }: WatchedCluster): Change | undefined {
+function changeOf(
+  request: AdmissionRequest,
+  { policies, dependents }: WatchedCluster,
+  clock: Clock | undefined,
+): Change | undefined {
   const { name, resource, subResource, object, oldObject } = request
   const isScaling = subResource === SCALE_SUBRESOURCE
   const kind = isScaling
@@ -85,10 +90,10 @@ function changeOf(request: AdmissionRequest, { policies, dependents }: WatchedCl
   if (!isScaling) {
     const isRead = !subResource && policies.needs.kinds.some(({ id }) => id === kind.id)
     // A creation may follow a deletion at once, or be about to fail because the object exists.
-    return isRead ? new Change(identity, oldObject ?? dependents.get(identity)?.object, object) : undefined
+    return isRead ? new Change(identity, oldObject ?? dependents.get(identity)?.object, object, clock) : undefined
   }
   const workload = dependents.get(identity)?.object
-  return workload && new Change(identity, scaledAs(workload, oldObject), scaledAs(workload, object))
+  return workload && new Change(identity, scaledAs(workload, oldObject), scaledAs(workload, object), clock)
 }
 
 /** A Scale leaves out a count of zero. */

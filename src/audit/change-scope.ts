@@ -4,7 +4,7 @@ import { resourceRuleFor, type AdmissionRequest, type Operation, type ResourceRu
 import type { ClusterNeeds } from '../kube/cluster-view.js'
 import { builtInKind, type Kind } from '../kube/kinds.js'
 import { stringAt, type KubeObject } from '../kube/object.js'
-import type { PolicySet, Rule } from '../policy/policy-set.js'
+import { rulesOf, type PolicySet, type Rule } from '../policy/policy-set.js'
 import { ownerOf } from './ownership.js'
 
 export const SCALE_SUBRESOURCE = 'scale'
@@ -51,7 +51,7 @@ export function isTerminating(object: KubeObject | null): boolean {
 }
 
 /** The workloads whose number of replicas a rule judges or looks up. */
-export function scaledKinds(policies: PolicySet): Kind[] {
+function scaledKinds(policies: PolicySet): Kind[] {
   const rules = rulesOf(policies)
   return SCALABLE_KINDS.filter(
     (kind) => policies.needs.kinds.some(({ id }) => id === kind.id) || rules.some((rule) => judgesStored(rule, kind)),
@@ -70,10 +70,6 @@ export function dependentKinds(policies: PolicySet): Kind[] {
 export function listingAlso(kinds: readonly Kind[], needs: ClusterNeeds): ClusterNeeds {
   const unlisted = kinds.filter((kind) => !needs.kinds.some(({ id }) => id === kind.id))
   return { ...needs, kinds: [...needs.kinds, ...unlisted] }
-}
-
-export function rulesOf({ policies }: PolicySet): Rule[] {
-  return policies.flatMap(({ rules }) => rules)
 }
 
 /** A stored object is judged as if it were created. A wildcard does not count, or every kind would be kept in memory. */

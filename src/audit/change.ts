@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Clock } from '../cel/meter.js'
 import { trim } from '../cluster/trim.js'
 import type { IndexDefinition } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
@@ -6,6 +7,11 @@ import type { Identity } from '../kube/identity.js'
 import { outdatedByEntry, outdatedByObject, type LookUp } from '../kube/look-ups.js'
 import { child, isJsonList, isJsonObject, valueAt, type Json, type KubeObject } from '../kube/object.js'
 import { Replacement } from '../kube/view-with-replacements.js'
+import { perObject, remembered } from '../kube/remembered.js'
+
+const indexesOver = perObject((indexes: readonly IndexDefinition[]) =>
+  remembered((kindId: string) => indexes.filter(({ kinds }) => kinds.some(({ id }) => id === kindId))),
+)
 
 /** One object before and after a request, as the cluster view would show it. */
 export class Change {
@@ -16,9 +22,10 @@ export class Change {
     readonly identity: Identity,
     before: KubeObject | null | undefined,
     after: KubeObject | null | undefined,
+    clock?: Clock,
   ) {
-    this.before = new Replacement(identity, before ? trim(identity.kind, before) : undefined)
-    this.after = new Replacement(identity, after ? trim(identity.kind, after) : undefined)
+    this.before = new Replacement(identity, before ? trim(identity.kind, before) : undefined, clock)
+    this.after = new Replacement(identity, after ? trim(identity.kind, after) : undefined, clock)
   }
 
   /** The look-ups that it gives another answer. */
@@ -26,8 +33,12 @@ export class Change {
     const { identity, before, after } = this
     const lookUps = outdatedByObject(identity, before.object, after.object)
     if (lookUps.length === 0) return lookUps
-    for (const index of indexes) lookUps.push(...outdatedByEntry(index, before.filingIn(index), after.filingIn(index)))
-    return lookUps
+    // One object's entries after the other's, since the entries of an object share what they compute.
+    const own = indexesOver(indexes)(identity.kind.id)
+    const earlier = own.map((index) => before.filingIn(index))
+    return lookUps.concat(
+      ...own.map((index, position) => outdatedByEntry(index, earlier[position], after.filingIn(index))),
+    )
   }
 
   /** The smallest part of an object that holds what an update changes in its content, or else in its labels. */

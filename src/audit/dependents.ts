@@ -8,6 +8,7 @@ import type { PolicySet } from '../policy/policy-set.js'
 import { canBeBroken, isTerminating } from './change-scope.js'
 import { Ledger, type LedgerEntry } from './ledger.js'
 import { judgeStored } from './offline-admission.js'
+import { turnClock } from './turn-clock.js'
 
 // A review waits this long at most for the judging in the background.
 const TURN_MS = 2
@@ -62,6 +63,6 @@ export class Dependents extends Ledger {
 
   /** Without exemptions, since one may expire. */
   protected judge(_identity: Identity, object: KubeObject, view: ClusterView): void {
-    judgeStored(object, { ...this.policies, exemptions: [] }, view, Date.now())
+    judgeStored(object, { ...this.policies, exemptions: [] }, view, Date.now(), turnClock())
   }
 }

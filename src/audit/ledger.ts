@@ -18,6 +18,8 @@ const ALWAYS_KEPT_LENGTH = 16_384
 /** A stored object, with what its rules looked up when it was last judged. */
 export class LedgerEntry {
   lookUps: readonly LookUp[] = []
+  /** It is kept only while its rules look something up. */
+  isBulky = false
   private packed = ''
 
   constructor(
@@ -63,6 +65,7 @@ export abstract class Ledger implements ViewFollower {
     for (const entry of this.backlog) {
       this.backlog.delete(entry)
       this.file(entry, this.lookUpsOf(entry.identity, entry.object))
+      if (entry.isBulky && entry.lookUps.length === 0) this.forget(entry.identity)
       if (!hasTime()) return
     }
   }
@@ -78,11 +81,9 @@ export abstract class Ledger implements ViewFollower {
       return false
     }
     const json = JSON.stringify(object)
-    if (
-      json.length > ALWAYS_KEPT_LENGTH &&
-      podPath(kind) === undefined &&
-      this.lookUpsOf(identity, object).length === 0
-    ) {
+    const isBulky = json.length > ALWAYS_KEPT_LENGTH && podPath(kind) === undefined
+    // Before the start nothing is judged in the background, and a whole listing would pile up.
+    if (isBulky && !this.isStarted && this.lookUpsOf(identity, object).length === 0) {
       this.forget(identity)
       return true
     }
@@ -90,6 +91,7 @@ export abstract class Ledger implements ViewFollower {
     this.packers.set(kind.id, packer)
     const entry = this.get(identity) ?? new LedgerEntry(identity, packer)
     this.byIdentity.set(identityKey(identity), entry)
+    entry.isBulky = isBulky
     if (entry.replace(json)) this.enqueue([entry])
     return true
   }

@@ -1,3 +1,4 @@
+import type { Clock } from '../cel/meter.js'
 import { Unknown } from '../cel/values.js'
 import { evaluate } from '../engine/evaluate.js'
 import type { Verdict } from '../engine/finding.js'
@@ -6,6 +7,7 @@ import type { ClusterView } from '../kube/cluster-view.js'
 import { builtInKind } from '../kube/kinds.js'
 import { nameOf, objectAt, stringAt, valueAt, type KubeObject } from '../kube/object.js'
 import type { PolicySet } from '../policy/policy-set.js'
+import { compareAges } from '../routing/age.js'
 
 const INGRESS_CLASS = builtInKind('IngressClass')
 
@@ -16,6 +18,7 @@ export interface OfflineOptions {
   readonly user?: AdmissionRequest['userInfo'] | undefined
   /** A file, unless it is given. */
   readonly origin?: Origin
+  readonly clock?: Clock | undefined
 }
 
 /** What admission would make of an object that already has its defaults. */
@@ -25,7 +28,7 @@ export function admitOffline(
   view: ClusterView,
   options: OfflineOptions,
 ): Verdict {
-  const { now, oldObject, user, origin } = options
+  const { now, oldObject, user, origin, clock } = options
   const kind = policies.kinds.of(object)
   const isNewIngress = kind.id === 'Ingress.networking.k8s.io' && oldObject === undefined && origin !== 'stored'
   const request: AdmissionRequest = {
@@ -33,12 +36,18 @@ export function admitOffline(
     ...(oldObject && { operation: 'UPDATE', oldObject }),
     ...(user && { userInfo: user }),
   }
-  return evaluate(request, policies, view, { stage: 'both', now })
+  return evaluate(request, policies, view, { stage: 'both', now, clock })
 }
 
 /** What a scan finds in an object. */
-export function judgeStored(object: KubeObject, policies: PolicySet, view: ClusterView, now: number): Verdict {
-  return admitOffline(object, policies, view, { now, origin: 'stored' })
+export function judgeStored(
+  object: KubeObject,
+  policies: PolicySet,
+  view: ClusterView,
+  now: number,
+  clock?: Clock,
+): Verdict {
+  return admitOffline(object, policies, view, { now, origin: 'stored', clock })
 }
 
 /** The API server does this before it calls webhooks. Of several defaults it takes the newest, then the first by name. */
@@ -49,11 +58,6 @@ export function withDefaultClass(ingress: KubeObject, view: ClusterView): KubeOb
   if (classes instanceof Unknown) return ingress
   const [chosen] = classes
     .filter((one) => stringAt(one, 'metadata', 'annotations', 'ingressclass.kubernetes.io/is-default-class') === 'true')
-    .sort((a, b) => createdAt(b) - createdAt(a))
+    .sort((a, b) => compareAges(b, a))
   return chosen ? { ...ingress, spec: { ...objectAt(ingress, 'spec'), ingressClassName: nameOf(chosen) } } : ingress
-}
-
-/** One that is not stored yet will be the newest. */
-function createdAt(object: KubeObject): number {
-  return Date.parse(stringAt(object, 'metadata', 'creationTimestamp')) || Number.MAX_SAFE_INTEGER
 }

@@ -2,9 +2,15 @@ import type { ClusterReader } from '../cluster/cluster-source.js'
 import type { FollowedView } from '../cluster/view-follower.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import type { WatchedCluster } from './change-review.js'
 import { dependentKinds, listingAlso } from './change-scope.js'
 import { Dependents } from './dependents.js'
+
+/** A policy set, the view that serves its needs, and the objects that depend on the view. */
+export interface WatchedCluster {
+  readonly policies: PolicySet
+  readonly view: ClusterView
+  readonly dependents: Dependents
+}
 
 const dependentsByView = new WeakMap<ClusterView, Dependents>()
 

@@ -22,8 +22,15 @@ export function mapGet(map: AnyMap, key: Value): Value | undefined {
   return identity === undefined ? undefined : map.entries.get(identity)?.[1]
 }
 
+// V8 sorts the keys of a large map each time that it lists them, which would be done before it is paid for.
+const LARGE_MAP = 1000
+const keysOfLargeMaps = new WeakMap<AnyMap, readonly Value[]>()
+
 export function mapKeys(map: AnyMap, meter: Meter): readonly Value[] {
-  const keys = map instanceof KeyedMap ? Array.from(map.entries.values(), ([key]) => key) : Object.keys(map)
+  const keys =
+    keysOfLargeMaps.get(map) ??
+    (map instanceof KeyedMap ? Array.from(map.entries.values(), ([key]) => key) : Object.keys(map))
+  if (keys.length > LARGE_MAP) keysOfLargeMaps.set(map, keys)
   spend(meter, keys.length)
   return keys
 }

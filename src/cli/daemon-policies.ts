@@ -3,7 +3,7 @@ import type { ClusterReader, ClusterSource } from '../cluster/cluster-source.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
 import { listPolicyFiles, type PolicySources } from '../policy/source/files.js'
-import { loadPolicySet } from '../policy/load.js'
+import { loadInTurns, loadPolicySet } from '../policy/load.js'
 import type { Mode, PolicySet } from '../policy/policy-set.js'
 import type { ProcessMetrics } from '../webhook/process-metrics.js'
 import { attemptReload, FileChanges, repeat } from '../webhook/reload.js'
@@ -55,9 +55,9 @@ export async function keepPoliciesInForce<InForce>(
   repeat(options.reloadSeconds * 1000, async () => {
     if (!changes.hasSettledChange()) return
     const result = await attemptReload('policies', telemetry, async () => {
-      const policies = changes.readUnchanged(() => {
+      const policies = await changes.readUnchanged(() => {
         refuseEmptiedFiles(sources, emptyAtStart)
-        return loadPolicySet(sources)
+        return loadInTurns(sources)
       })
       inForce = work.over(policies, await cluster.reconfigure(work.readerFor(policies)))
       void work.start(inForce)

@@ -6,6 +6,7 @@ import { Faults } from '../policy/source/faults.js'
 import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from '../policy/source/files.js'
 import type { Notice } from '../policy/policy-set.js'
 import { readSourceText } from '../policy/source/policy-document.js'
+import { atOnce } from '../policy/pausable.js'
 import recorded from './helm-values-bundled.json' with { type: 'json' }
 
 /** Written by `npm run generate`: the digest of each bundled file, by the policies and libraries that it holds. */
@@ -85,7 +86,7 @@ function notice(file: string, message: string): Notice {
 }
 
 function documentsIn(sources: PolicySources): Labelled[] {
-  const { policies, libraries } = readDocuments(sources, new Faults())
+  const { policies, libraries } = atOnce(readDocuments(sources, new Faults(), []))
   return [...policies, ...libraries].map(({ content, site }) => ({
     // A deprecated library may have the name of the module that replaced it.
     label: `${'deprecated' in content.spec ? 'deprecated ' : ''}${content.kind} ${content.metadata.name}`,

@@ -6,7 +6,7 @@ import { USERNAME, type Setting } from '../policy/conditions/fields.js'
 import { ALWAYS, and, isOneOf, NEVER, not, or, relation, test, type Formula } from '../policy/conditions/formula.js'
 import { ruleCondition } from '../policy/conditions/rule-condition.js'
 import { updateCondition } from '../policy/conditions/update-condition.js'
-import type { PolicySet, Rule } from '../policy/policy-set.js'
+import { sparesControllers, type PolicySet, type Rule } from '../policy/policy-set.js'
 import { namesOf, overlap, requestsIn, type Request } from './helm-values-requests.js'
 
 /** `anySettings` holds whatever the config makes of params and tables. */
@@ -89,7 +89,7 @@ function conditionOfRule(
   const hasPatchedTemplate = patchesPods && (podPath(kind)?.length ?? 0) > 0
   const sentBy = (username?: string): Formula =>
     ruleCondition(rule, { ...setting, kind, operation: request.operation, username, hasPatchedTemplate })
-  const isSpared = rule.sparesControllerMade && !(kind.id === 'Pod' && rule.action === 'mutate')
+  const isSpared = sparesControllers(rule, kind)
   const ofOthers = sentBy()
   if (!isSpared && !setting.asked.has('username')) return ofOthers
   const ofControllers = isSpared ? NEVER : or(...[...CONTROLLER_USERS].map(sentBy))

@@ -12,7 +12,7 @@ import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { Kind } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
-import { loadPolicySet, PolicyFiles } from '../policy/load.js'
+import { loadPolicySet, readPolicyFiles } from '../policy/load.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { printable } from '../report/printable.js'
 import type { CarryOver } from '../routing/compare/carry-over.js'
@@ -48,7 +48,7 @@ export function addSiteOptions(command: Command): Command {
 
 export async function readSite(options: SiteOptions): Promise<SiteReading> {
   // The model needs the bundled modules, even where the bundled policies are left out.
-  const files = new PolicyFiles({ ...policySources(options), bundled: true })
+  const files = readPolicyFiles({ ...policySources(options), bundled: true })
   const withBundled = files.compile()
   const policies = options.bundled ? withBundled : loadPolicySet(policySources(options))
   printNotices(policies)

@@ -1,3 +1,4 @@
+import type { Clock } from '../cel/meter.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { KubeObject } from '../kube/object.js'
@@ -7,7 +8,7 @@ import type { Verdict } from './finding.js'
 import { judge } from './judge.js'
 import { mutate, type Mutated } from './mutate.js'
 import { OldFaults } from './old-faults.js'
-import { Evaluation, type Fate, type Subject } from './evaluation.js'
+import { Evaluation, type Fate } from './evaluation.js'
 import { Prospect } from './prospect.js'
 
 export interface EvaluationOptions {
@@ -15,6 +16,8 @@ export interface EvaluationOptions {
   readonly stage: 'mutate' | 'validate' | 'both'
   /** Milliseconds since the epoch, for exemptions that expire and a new object's `creationTimestamp`. */
   readonly now: number
+  /** Without one, only the budget of steps bounds the work. */
+  readonly clock?: Clock | undefined
 }
 
 type Applied = Pick<Mutated, 'mutations'> & { readonly object: KubeObject | null }
@@ -24,9 +27,9 @@ export function evaluate(
   request: AdmissionRequest,
   policies: PolicySet,
   view: ClusterView,
-  { stage, now }: EvaluationOptions,
+  { stage, now, clock }: EvaluationOptions,
 ): Verdict {
-  const evaluation = new Evaluation(request, policies, view, now)
+  const evaluation = new Evaluation(request, policies, view, now, clock)
   const { groups, mutating } = evaluation.selection
   const isEnforced = (rule: Rule): boolean => !evaluation.isDryRun(rule)
   const broken: Rule[] = []
@@ -43,7 +46,7 @@ export function evaluate(
       const fate: Fate = isEnforced(rule)
         ? { outcome: 'patched', patch: operation }
         : { outcome: 'warned', wouldBe: 'patched' }
-      evaluation.addFinding(rule, hit, { ...fate, ...attribution(additions, original, hit.path) })
+      evaluation.addFinding(rule, hit, Object.assign(fate, attribution(additions, original, hit.path)))
     }
     return mutated
   }
@@ -62,12 +65,11 @@ export function evaluate(
       isEnforced(rule)
         ? (real ??= new Prospect(evaluation, object, mutations, isEnforced))
         : (ifEnforced ??= new Prospect(evaluation, imagined.object, [...mutations, ...imagined.mutations], () => true))
-    const subjectFor = (rule: Rule): Subject => prospectFor(rule).subjectFor(rule)
     const oldFaults = new OldFaults(evaluation, prospectFor)
-    for (const group of groups) {
-      for (const rule of evaluation.candidatesIn(group, subjectFor)) {
-        if (!broken.includes(rule)) judge(evaluation, rule, prospectFor(rule), oldFaults)
-      }
+    for (const { guard, rules } of groups) {
+      const prospect = prospectFor(rules[0])
+      if (!evaluation.mayFire(guard, prospect.subjectFor(rules[0]))) continue
+      for (const rule of rules) if (!broken.includes(rule)) judge(evaluation, rule, prospect, oldFaults)
     }
   }
   return { findings: evaluation.findings, skipped: evaluation.skipped, errors: evaluation.errors, object }

@@ -1,13 +1,13 @@
-import { BudgetExhausted } from '../cel/meter.js'
-import type { Result } from '../cel/values.js'
+import { BudgetExhausted, type Clock } from '../cel/meter.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { formatPath } from '../kube/field-path.js'
 import type { Kind } from '../kube/kinds.js'
 import { stringAt } from '../kube/object.js'
-import { RESERVED_STEPS_PER_RULE, STEPS_PER_REQUEST, STEPS_PER_RULE } from '../policy/budget.js'
-import type { Frame, Hit, PolicySet, Rule, RuleGroup, RuleListener, Selection } from '../policy/policy-set.js'
-import type { Encounter, Finding, RuleError, Skip } from './finding.js'
+import { allowanceOf, STEPS_PER_REQUEST } from '../policy/budget.js'
+import type { Frame, Hit, PolicySet, Rule, RuleListener, Selection } from '../policy/policy-set.js'
+import { SlotValues } from '../policy/slot-values.js'
+import { OUT_OF_TIME, type Encounter, type Finding, type RuleError, type Skip } from './finding.js'
 import { hasElement } from './list-elements.js'
 import { kindOf, selectRules } from './rule-selection.js'
 
@@ -66,6 +66,7 @@ export class Evaluation {
     private readonly policies: PolicySet,
     private readonly view: ClusterView,
     private readonly now: number,
+    private readonly clock: Clock | undefined,
   ) {
     this.kind = kindOf(request, policies)
     this.selection = selectRules(request, policies, now)
@@ -74,26 +75,15 @@ export class Evaluation {
 
   /** Of another request to the same policies and cluster, with a budget of its own. */
   of(request: AdmissionRequest): Evaluation {
-    return new Evaluation(request, this.policies, this.view, this.now)
+    return new Evaluation(request, this.policies, this.view, this.now, this.clock)
   }
 
   isDryRun(rule: Rule): boolean {
     return this.inDryRunNamespace || rule.mode === 'dry-run'
   }
 
-  /** The rules of a group that its guard does not rule out. It is asked once for rules that see the same objects. */
-  candidatesIn({ guard, rules }: RuleGroup, subjectFor: (rule: Rule) => Subject): Rule[] {
-    let asked: Subject | undefined
-    let mayFire = true
-    return rules.filter((rule) => {
-      const subject = subjectFor(rule)
-      if (subject !== asked) mayFire = this.mayFire(guard, (asked = subject))
-      return mayFire
-    })
-  }
-
-  /** A guard that fails is left for its rules to report. */
-  private mayFire(guard: Rule['guard'], subject: Subject): boolean {
+  /** False if no rule with this guard can find anything. A guard that fails is left for its rules to report. */
+  mayFire(guard: Rule['guard'], subject: Subject): boolean {
     if (guard === undefined) return true
     const frame = this.frameFor(subject)
     const allowance = this.allow(frame)
@@ -114,7 +104,8 @@ export class Evaluation {
     try {
       rule.run(frame, result)
     } catch (thrown) {
-      result.fail(thrown instanceof BudgetExhausted ? thrown.message : `internal error: ${String(thrown)}`)
+      if (thrown instanceof BudgetExhausted) result.fail(this.clock?.isLate ? OUT_OF_TIME : thrown.message)
+      else result.fail(`internal error: ${String(thrown)}`)
     }
     this.charge(frame, allowance)
     if (result.isQuiet()) return undefined
@@ -151,7 +142,7 @@ export class Evaluation {
   }
 
   private allow(frame: Frame): number {
-    return (frame.remainingSteps = Math.max(RESERVED_STEPS_PER_RULE, Math.min(STEPS_PER_RULE, this.remainingSteps)))
+    return (frame.remainingSteps = allowanceOf(this.remainingSteps, this.clock))
   }
 
   private charge(frame: Frame, allowance: number): void {
@@ -168,8 +159,16 @@ export class Evaluation {
   private newFrame(subject: Subject): Frame {
     const { object, oldObject } = subject
     const request = isSame(this.request, subject) ? this.request : { ...this.request, object, oldObject }
-    const slots = new Array<Result | undefined>(this.policies.slots.count)
-    const frame = { request, kind: this.kind, view: this.view, now: this.now, slots, remainingSteps: 0 }
+    const { kind, view, now, clock } = this
+    const frame = {
+      request,
+      kind,
+      view,
+      now,
+      slots: new SlotValues(this.policies.slots.count),
+      remainingSteps: 0,
+      clock,
+    }
     this.frames.push(frame)
     return frame
   }

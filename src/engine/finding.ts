@@ -1,3 +1,4 @@
+import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { FieldPath } from '../kube/field-path.js'
 import type { ObjectName } from '../kube/object-name.js'
 import type { Json, KubeObject } from '../kube/object.js'
@@ -57,11 +58,19 @@ export interface Skip extends Encounter {
   readonly reason: string
 }
 
+/** The message of a `RuleError` when the clock of a review ended the rule. */
+export const OUT_OF_TIME = 'the review ran out of time'
+
 /** A rule that failed to run. If it denies on error, there is a finding as well. */
 export interface RuleError extends Encounter {
   readonly message: string
   /** A native policy's `failurePolicy` is `Ignore`: the error is shown, but fails nothing. */
   readonly ignored?: true
+}
+
+/** A failure that is no rule's, but that of a part of Portcullis. */
+export function ownError({ kind, namespace, name }: AdmissionRequest, part: string, message: string): RuleError {
+  return { policy: 'portcullis', rule: part, kind: kind.kind, namespace, name, message }
 }
 
 export interface Verdict {

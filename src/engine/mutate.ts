@@ -50,7 +50,7 @@ export function mutate(evaluation: Evaluation, rules: readonly Rule[], object: K
       rules.filter((rule) => !broken.has(rule)),
       object,
     )
-    if ('mutations' in outcome) return { ...outcome, broken }
+    if ('mutations' in outcome) return { broken, ...outcome }
     broken.set(outcome.rule, outcome.reason)
   }
 }

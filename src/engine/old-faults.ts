@@ -3,7 +3,7 @@ import type { FieldPath } from '../kube/field-path.js'
 import { child, isJsonList, stringAt, valueAt, type Json, type KubeObject } from '../kube/object.js'
 import { mayDeny, type Hit, type Rule } from '../policy/policy-set.js'
 import type { Finding } from './finding.js'
-import type { Evaluation, RuleResult, Subject } from './evaluation.js'
+import type { Evaluation, RuleResult } from './evaluation.js'
 import type { Prospect } from './prospect.js'
 
 type Sparing = (hit: Hit) => Finding['softened']
@@ -39,12 +39,11 @@ export class OldFaults {
   /** With a budget of its own, spent in the same order, so that the same content runs out of it at the same point. */
   private judgeOldObject(): Map<Rule, RuleResult | undefined> {
     const evaluation = this.evaluation.of(this.evaluation.request)
-    const subjectFor = (rule: Rule): Subject => this.prospectFor(rule).unchanged
     const results = new Map<Rule, RuleResult | undefined>()
     for (const { guard, rules } of evaluation.selection.groups) {
-      for (const rule of evaluation.candidatesIn({ guard, rules: rules.filter(mayDeny) }, subjectFor)) {
-        results.set(rule, evaluation.run(rule, subjectFor(rule)))
-      }
+      const { unchanged } = this.prospectFor(rules[0])
+      if (!rules.some(mayDeny) || !evaluation.mayFire(guard, unchanged)) continue
+      for (const rule of rules.filter(mayDeny)) results.set(rule, evaluation.run(rule, unchanged))
     }
     return results
   }

@@ -8,12 +8,10 @@ import { CONTROLLER_USERS } from './template-pod.js'
 export function selectRules(request: AdmissionRequest, policies: PolicySet, now: number): Selection {
   const { operation, resource, subResource } = request
   const kind = kindOf(request, policies)
-  const selection = policies.selectionFor({ operation, resource, subResource, kind })
-  let { rules } = selection
   // Told by the user, since anyone can write ownerReferences.
-  if (CONTROLLER_USERS.has(request.userInfo.username)) {
-    rules = rules.filter((rule) => !rule.sparesControllerMade || (kind.id === 'Pod' && rule.action === 'mutate'))
-  }
+  const isByController = CONTROLLER_USERS.has(request.userInfo.username)
+  const selection = policies.selectionFor({ operation, resource, subResource, kind, isByController })
+  let { rules } = selection
   for (const exemption of policies.exemptions) {
     if (now < (exemption.expires ?? Infinity)) rules = rules.filter((rule) => !exemption.covers(rule, request))
   }

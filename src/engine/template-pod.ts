@@ -1,9 +1,9 @@
 // The Pods that Kubernetes' controllers make from a workload's template.
 import { creationOf, type AdmissionRequest } from '../kube/admission-request.js'
-import { draftOf, section, type Draft } from '../kube/draft.js'
+import { draftOf, type Draft } from '../kube/draft.js'
 import type { FieldPath } from '../kube/field-path.js'
 import { apiVersionOf, builtInKind, type Kind } from '../kube/kinds.js'
-import { objectAt, stringAt, type KubeObject } from '../kube/object.js'
+import { isJsonList, isJsonObject, objectAt, stringAt, type KubeObject } from '../kube/object.js'
 import { fillPod } from '../kube/pod-defaults.js'
 import { podPath } from '../kube/pod-spec.js'
 
@@ -46,20 +46,21 @@ export function podCreationOf(
 ): AdmissionRequest & { readonly object: KubeObject } {
   const owner = builtInKind(CONTROLLERS[kind.kind]?.makes ?? kind.kind)
   const ownerName = name || stringAt(workload, 'metadata', 'generateName')
-  const template = draftOf(objectAt(workload, ...(templatePath(kind) ?? []))) as Draft
-  fillPod(section(template, 'spec'))
-  const { labels, annotations, finalizers } = section(template, 'metadata')
+  const template = objectAt(workload, ...(templatePath(kind) ?? []))
+  const spec = draftOf(objectAt(template, 'spec')) as Draft
+  fillPod(spec)
+  const { labels, annotations, finalizers } = objectAt(template, 'metadata')
   const metadata = {
-    ...(labels !== undefined && { labels }),
-    ...(annotations !== undefined && { annotations }),
-    ...(finalizers !== undefined && { finalizers }),
+    ...(isJsonObject(labels) && { labels }),
+    ...(isJsonObject(annotations) && { annotations }),
+    ...(isJsonList(finalizers) && { finalizers }),
     generateName: `${ownerName}-`,
     namespace,
     ownerReferences: [
       { apiVersion: apiVersionOf(owner), kind: owner.kind, name: ownerName, uid: '', controller: true },
     ],
   }
-  const object = { apiVersion: 'v1', kind: 'Pod', metadata, spec: template.spec } as KubeObject
+  const object = { apiVersion: 'v1', kind: 'Pod', metadata, spec } as KubeObject
   const userInfo = { username: controllerUserOf(owner.kind), groups: CONTROLLER_GROUPS }
   return { ...creationOf(object, builtInKind('Pod'), origin), object, userInfo }
 }

@@ -1,3 +1,4 @@
+import type { Clock } from '../cel/meter.js'
 import type { Unknown, Value } from '../cel/values.js'
 import type { Identity } from './identity.js'
 import type { Kind } from './kinds.js'
@@ -17,7 +18,7 @@ export interface IndexDefinition {
   readonly name: string
   readonly kinds: readonly Kind[]
   /** Undefined leaves the object out. Throws if broken. */
-  entryFor(kind: Kind, object: KubeObject): Filing | undefined
+  entryFor(kind: Kind, object: KubeObject, clock?: Clock): Filing | undefined
 }
 
 /** What a policy set reads of the cluster. Watches and RBAC are derived from it. */

@@ -1,7 +1,7 @@
 import { child, listAt, stringAt, type Json } from './object.js'
 
 /** One element of a container's `command` or `args`, as the process receives it. */
-export interface Word {
+export type Word = {
   readonly text: string
   /** `container[list][index]` is where it is written. */
   readonly list: 'command' | 'args'
@@ -34,8 +34,11 @@ export function commandLine(container: Json, namespace: string): Word[] {
   for (const list of ['command', 'args'] as const) {
     for (const [index, written] of listAt(container, list).entries()) {
       // An unquoted number or boolean is refused by the API server, but reaches the offline commands.
-      const text = typeof written === 'string' ? written : JSON.stringify(written)
-      words.push({ ...expand(text, environment), list, index, position: words.length })
+      const { text, resolved, undefinedVariables } = expand(
+        typeof written === 'string' ? written : JSON.stringify(written),
+        environment,
+      )
+      words.push({ text, resolved, undefinedVariables, list, index, position: words.length })
     }
   }
   return words

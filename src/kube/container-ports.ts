@@ -1,6 +1,6 @@
-import { child, listAt, stringAt, valueAt, type Json } from './object.js'
+import { child, listAt, numberAt, stringAt, valueAt, type Json } from './object.js'
 
-export interface ContainerPort {
+export type ContainerPort = {
   readonly name: string
   readonly port: number
   readonly protocol: string
@@ -23,9 +23,9 @@ export function declaredPorts(podSpec: Json): ContainerPort[] {
     .flatMap((container) => listAt(container, 'ports'))
     .map((port) => ({
       name: stringAt(port, 'name'),
-      port: numberOrZero(child(port, 'containerPort')),
+      port: numberAt(port, 'containerPort') ?? 0,
       protocol: stringAt(port, 'protocol') || 'TCP',
-      hostPort: numberOrZero(child(port, hostPortField)),
+      hostPort: numberAt(port, hostPortField) ?? 0,
       hostIP: stringAt(port, 'hostIP').replace(/^0\.0\.0\.0$/, ''),
     }))
 }
@@ -40,14 +40,10 @@ export function mentionedPorts(podSpec: Json): number[] {
       ...listAt(container, 'env').map((variable) => stringAt(variable, 'value')),
     ].flatMap((text) => (typeof text === 'string' ? (text.match(NUMBER) ?? []).map(Number) : [])),
   ])
-  return [...new Set(numbers.map(numberOrZero))].filter((port) => port > 0 && port <= HIGHEST_PORT)
+  return [...new Set(numbers.map((one) => numberAt(one) ?? 0))].filter((port) => port > 0 && port <= HIGHEST_PORT)
 }
 
 function runningContainers(podSpec: Json): Json[] {
   const sidecars = listAt(podSpec, 'initContainers').filter((init) => child(init, 'restartPolicy') === 'Always')
   return [...listAt(podSpec, 'containers'), ...sidecars]
-}
-
-function numberOrZero(value: Json | undefined): number {
-  return typeof value === 'number' ? value : 0
 }

@@ -2,7 +2,7 @@ import { isIP } from 'node:net'
 import type { Word } from './command-line.js'
 
 /** A word as spf13/pflag, the flag parser of most Kubernetes programs, reads it. */
-export interface Argument extends Word {
+export type Argument = Word & {
   /** `--name`, `-n`, a word that is no flag, or one after `--`. */
   readonly form: 'long' | 'short' | 'plain' | 'ignored'
   /** What stands between the dashes and `=`. */
@@ -43,13 +43,13 @@ export function parseFlags(words: readonly Word[], typeOf: (name: string) => str
     if (!ended && word.text === '--') {
       ended = true
     } else if (ended || !word.text.startsWith('-') || word.text === '-') {
-      parsed.push({ ...word, form: ended ? 'ignored' : 'plain', name: '', value: '', problem: '' })
+      parsed.push({ form: ended ? 'ignored' : 'plain', name: '', value: '', problem: '', ...word })
     } else {
       const { form, name, attached } = splitFlag(word.text)
       const type = typeOf(name)
       const next = words[position + 1]
       consumed = attached === undefined && takesNext(type, next) ? next : undefined
-      parsed.push({ ...withValueFrom(word, consumed), form, name, ...readValue(type, attached ?? consumed?.text) })
+      parsed.push({ form, name, ...readValue(type, attached ?? consumed?.text), ...withValueFrom(word, consumed) })
     }
   }
   return parsed

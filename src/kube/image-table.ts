@@ -1,7 +1,11 @@
 import { parseImage } from './image.js'
 import type { Json, JsonObject } from './object.js'
+import { perObject } from './remembered.js'
 
-const lastSegmentsByTable = new WeakMap<JsonObject, readonly string[]>()
+/** The last segments of the keys, each once. */
+const lastSegmentsOf = perObject((table: JsonObject) => [
+  ...new Set(Object.keys(table).map((key) => key.slice(key.lastIndexOf('/') + 1))),
+])
 
 /** The entry whose key, such as `/team/app`, is the longest ending of the path of an image's repository. */
 export function entryForImage(reference: string, table: JsonObject): Json | undefined {
@@ -12,14 +16,4 @@ export function entryForImage(reference: string, table: JsonObject): Json | unde
     .filter((key) => key.startsWith('/') && path.endsWith(key))
     .sort((a, b) => b.length - a.length)
   return longest === undefined ? undefined : table[longest]
-}
-
-/** The last segments of the keys, each once. */
-function lastSegmentsOf(table: JsonObject): readonly string[] {
-  let segments = lastSegmentsByTable.get(table)
-  if (segments === undefined) {
-    segments = [...new Set(Object.keys(table).map((key) => key.slice(key.lastIndexOf('/') + 1)))]
-    lastSegmentsByTable.set(table, segments)
-  }
-  return segments
 }

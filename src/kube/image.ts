@@ -1,4 +1,4 @@
-export interface ImageReference {
+export type ImageReference = {
   readonly registry: string
   readonly repository: string
   /** Empty when the reference has none, as is `digest`. */

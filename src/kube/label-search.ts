@@ -1,8 +1,6 @@
 import { child, isJsonObject, listAt, objectAt, stringAt, type Json, type JsonObject } from './object.js'
 import { matchesSelector } from './selector.js'
-
-/** Is told of work as it is done, in visited elements. It may throw to end a search. */
-export type Charge = (steps: number) => void
+import type { Charge } from '../cel/meter.js'
 
 /** A label that a selector cannot match without, and the values that it may have. */
 interface Demand {
@@ -20,16 +18,6 @@ interface Filing {
 
 // Filing a list takes about as long as this many passes over it, so a list that is asked less often is not filed.
 const PASSES_BEFORE_FILING = 4
-
-/** Makes one search for each list, which lasts as long as the list. A list must never change. */
-export function perList<Search>(create: (items: readonly Json[]) => Search): (items: readonly Json[]) => Search {
-  const searches = new WeakMap<readonly Json[], Search>()
-  return (items) => {
-    let search = searches.get(items)
-    if (search === undefined) searches.set(items, (search = create(items)))
-    return search
-  }
-}
 
 /** Finds the items that a selector selects, by looking only at those with its rarest label. */
 export class LabelledItems {

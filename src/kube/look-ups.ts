@@ -1,5 +1,6 @@
 // Evaluation is pure, so a change can alter an object's findings only through a look-up that its rules made.
-import { isDeepStrictEqual } from 'node:util'
+import { isEqual } from '../cel/compare.js'
+import type { Value } from '../cel/values.js'
 import type { ClusterView, Filing, IndexDefinition } from './cluster-view.js'
 import type { Identity } from './identity.js'
 import type { Kind } from './kinds.js'
@@ -38,6 +39,7 @@ export function recordingView(view: ClusterView, made: Set<LookUp>): ClusterView
   }
   return {
     version: () => noting(VERSION_LOOK_UP, view.version()),
+    isFromFile: (kind, namespace, name) => view.isFromFile?.(kind, namespace, name) ?? false,
     lacks: (kind) => noting(objectLookUp(kind), view.lacks?.(kind) ?? false),
     get: (kind, namespace, name) => noting(objectLookUp(kind, namespace, name), view.get(kind, namespace, name)),
     list: (kind, namespace) => noting(objectLookUp(kind, namespace), view.list(kind, namespace)),
@@ -46,10 +48,14 @@ export function recordingView(view: ClusterView, made: Set<LookUp>): ClusterView
   }
 }
 
-/** Values nested too deeply for the stack count as different. */
-function isSame(a: unknown, b: unknown): boolean {
+// Enough for an Ingress of a thousand paths. An index's value may hold one long text thousands of times.
+const COMPARING_STEPS = 50_000
+
+/** Values that are too large or too deep to compare count as different. */
+function isSame(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b || a === undefined || b === undefined) return a === b
   try {
-    return isDeepStrictEqual(a, b)
+    return isEqual(a, b, { remainingSteps: COMPARING_STEPS })
   } catch {
     return false
   }
@@ -71,9 +77,13 @@ export function outdatedByEntry(
   before: Filing | undefined,
   after: Filing | undefined,
 ): LookUp[] {
-  if (before === after) return []
-  const isSameValue = isSame(before?.value, after?.value)
-  const keys = new Set(before?.keys)
-  for (const key of after?.keys ?? []) if (!(isSameValue && keys.delete(key))) keys.add(key)
-  return [...keys].map((key) => lookUp(index.name, key))
+  return changedKeys(before, after).map((key) => lookUp(index.name, key))
+}
+
+function changedKeys(before: Filing | undefined, after: Filing | undefined): readonly string[] {
+  if (before === undefined || after === undefined) return (before ?? after)?.keys ?? []
+  const isSameValue = isSame(before.value, after.value)
+  const keys = new Set(before.keys)
+  for (const key of after.keys) if (!(isSameValue && keys.delete(key))) keys.add(key)
+  return [...keys]
 }

@@ -3,7 +3,9 @@
 //
 // A pod is {namespace, labels, hostNetwork, ports}, with `ports` as declaredPorts gives them.
 import { contains, overlaps, parseAddressRange, type AddressRange } from './address-range.js'
-import { LabelledItems, perList, SelectingItems, weightOf, type Charge } from './label-search.js'
+import { LabelledItems, SelectingItems, weightOf } from './label-search.js'
+import type { Charge } from '../cel/meter.js'
+import { perObject } from './remembered.js'
 import { child, listAt, objectAt, stringAt, type Json, type JsonObject } from './object.js'
 import { matchesSelector } from './selector.js'
 
@@ -40,9 +42,9 @@ const podSelectorOf = (policy: Json): Json => objectAt(policy, 'spec', 'podSelec
 const isOnHost = (pod: Json): boolean => child(pod, 'hostNetwork') === true
 const isTcp = (port: Json): boolean => ['', 'TCP'].includes(stringAt(port, 'protocol'))
 
-const podSearch = perList((pods) => new LabelledItems(pods, labelsOf))
-const policySearch = perList((policies) => new SelectingItems(policies, podSelectorOf))
-const rangesOfNodes = perList((nodes) => {
+const podSearch = perObject((pods: readonly Json[]) => new LabelledItems(pods, labelsOf))
+const policySearch = perObject((policies: readonly Json[]) => new SelectingItems(policies, podSelectorOf))
+const rangesOfNodes = perObject((nodes: readonly Json[]) => {
   const ofPods = nodes.flatMap((node) => parseRanges(listAt(node, 'podRanges')))
   return {
     // One node that does not tell may give its pods any address.

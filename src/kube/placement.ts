@@ -2,7 +2,9 @@
 //
 // A workload is {kind, replicas, placement}, where `placement` is the part of its pod spec that nodeObstacle reads.
 import { CHARACTERS_PER_STEP } from '../cel/meter.js'
-import { LabelledItems, perList, type Charge } from './label-search.js'
+import { LabelledItems } from './label-search.js'
+import type { Charge } from '../cel/meter.js'
+import { lazy, perObject, remembered } from './remembered.js'
 import { nodeObstacle } from './node-eligibility.js'
 import { child, isJsonObject, listAt, objectAt, stringAt, type Json } from './object.js'
 
@@ -21,8 +23,12 @@ const REQUIRED_TERMS = [
 ]
 const CLAIMS_PER_STEP = 4
 
-const searchByLabel = perList((nodes) => new LabelledItems(nodes, (node) => objectAt(node, 'metadata', 'labels')))
-const nodesByName = perList((nodes) => new Map(nodes.map((node) => [stringAt(node, 'metadata', 'name'), node])))
+const searchByLabel = perObject(
+  (nodes: readonly Json[]) => new LabelledItems(nodes, (node) => objectAt(node, 'metadata', 'labels')),
+)
+const nodesByName = perObject(
+  (nodes: readonly Json[]) => new Map(nodes.map((node) => [stringAt(node, 'metadata', 'name'), node])),
+)
 
 const isDaemonSet = (workload: Json): boolean => child(workload, 'kind') === 'DaemonSet'
 
@@ -47,9 +53,9 @@ export function portContests(
   charge: Charge,
 ): PortContest[] {
   const nodesOf = placer(nodes, charge)
-  const ownNodes = new Set(nodesOf(workload))
-  const countOwn = remembering((theirs: readonly Json[]) => theirs.filter((node) => ownNodes.has(node)).length)
-  const podsInTheWay = remembering((holder: Json): number => {
+  const ownNodes = lazy(() => new Set(nodesOf(workload)))
+  const countOwn = remembered((theirs: readonly Json[]) => theirs.filter((node) => ownNodes().has(node)).length)
+  const podsInTheWay = remembered((holder: Json): number => {
     const theirs = nodesOf(holder)
     const replicas = child(holder, 'replicas')
     const running = isDaemonSet(holder) || typeof replicas !== 'number' ? theirs.length : replicas
@@ -117,13 +123,4 @@ function canRunOn(workload: Json, node: Json, charge: Charge): boolean {
   charge(1 + terms + listAt(node, 'spec', 'taints').length * (1 + listAt(placement, 'tolerations').length))
   const obstacle = nodeObstacle(placement, node)
   return obstacle === '' || (obstacle === 'cordon' && isDaemonSet(workload))
-}
-
-function remembering<Key, Answer>(answer: (key: Key) => Answer): (key: Key) => Answer {
-  const answers = new Map<Key, Answer>()
-  return (key) => {
-    const known = answers.get(key) ?? answer(key)
-    answers.set(key, known)
-    return known
-  }
 }

@@ -1,6 +1,6 @@
 import { listAt, valueAt, type Json } from './object.js'
 
-export interface EffectiveSecurity {
+export type EffectiveSecurity = {
   /** Absent when the image's own user applies. */
   readonly runAsUser?: number
   readonly runAsNonRoot: boolean

@@ -1,3 +1,4 @@
+import type { Clock } from '../cel/meter.js'
 import { Unknown } from '../cel/values.js'
 import type { ClusterView, Filing, IndexDefinition, IndexEntry } from './cluster-view.js'
 import { findPosition, identityKey, identityOf, positionOf, type Identity } from './identity.js'
@@ -11,13 +12,14 @@ export class Replacement {
   constructor(
     readonly identity: Identity,
     readonly object: KubeObject | undefined,
+    private readonly clock?: Clock,
   ) {}
 
   filingIn(index: IndexDefinition): Filing | undefined {
     const { kind } = this.identity
     if (this.object === undefined || !index.kinds.some(({ id }) => id === kind.id)) return undefined
     try {
-      if (!this.filings.has(index)) this.filings.set(index, index.entryFor(kind, this.object))
+      if (!this.filings.has(index)) this.filings.set(index, index.entryFor(kind, this.object, this.clock))
     } catch {
       // The store leaves such an object out of the index too, and reports the failure.
       this.filings.set(index, undefined)

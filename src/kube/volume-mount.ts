@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { child, listAt, objectAt, stringAt, type Json } from './object.js'
 
-export interface Mount {
+export type Mount = {
   /** Its place in the container's `volumeMounts`. */
   readonly index: number
   readonly volume: string

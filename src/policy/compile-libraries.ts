@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { KindRegistry, kindsDeclaredBy } from '../kube/kinds.js'
+import { defineKind, KindRegistry, kindsDeclaredBy, type Kind } from '../kube/kinds.js'
 import { hiddenTableNotices } from './check/flat-name-notices.js'
 import { checkEntries } from './check/table-entries.js'
 import { Compiler } from './compile/compiler.js'
@@ -8,10 +8,10 @@ import type { Declared } from './compile/scope.js'
 import type { Config } from './config/config.js'
 import { withTables } from './config/tables.js'
 import type { Notice } from './policy-set.js'
-import { customKinds } from './source/custom-kinds.js'
 import { definitionsOf, isAsReleased, type Definition, type LibraryDocument } from './source/definitions.js'
 import type { Documents } from './source/documents.js'
 import type { Faults } from './source/faults.js'
+import type { Pausable } from './pausable.js'
 
 export interface CompiledLibraries {
   readonly compiler: Compiler
@@ -24,7 +24,7 @@ export interface CompiledLibraries {
   digest(): string
 }
 
-export function compileLibraries(documents: Documents, config: Config, faults: Faults): CompiledLibraries {
+export function* compileLibraries(documents: Documents, config: Config, faults: Faults): Pausable<CompiledLibraries> {
   const notices: Notice[] = []
   const definitions = withTables(definitionsOf(documents.libraries, notices), config, faults)
   const library = new Library(documents.libraries, definitions, kindsOf(documents), faults)
@@ -34,8 +34,8 @@ export function compileLibraries(documents: Documents, config: Config, faults: F
   const trustsBundled = documents.isBundledChecked && !definitions.some(({ file }) => file.replacesBundled)
   const isTrusted = ({ file }: Definition): boolean => file.content.spec.deprecated ?? (file.bundled && trustsBundled)
   const unchecked = [...library.declared].flatMap(([declared, definition]) => (isTrusted(definition) ? [] : declared))
-  faults.map(unchecked, (declared) => compileWhole(declared, compiler, faults))
-  faults.map(library.declared, ([declared, definition]) => {
+  yield* faults.each(unchecked, (declared) => compileWhole(declared, compiler, faults))
+  yield* faults.each(library.declared, ([declared, definition]) => {
     if (definition.section !== 'checks' || !('args' in declared)) return
     const isAddedTo = Object.keys(config.content.tables ?? {}).some((name) => name.endsWith(definition.name))
     if (isAddedTo || !isTrusted(definition)) checkEntries(declared, compiler, faults)
@@ -74,4 +74,13 @@ function withEditedKinds(copy: LibraryDocument): LibraryDocument {
   const { content } = copy
   const edited = Object.entries(content.spec.kinds ?? {}).filter(([name, spec]) => !isAsReleased(name, spec))
   return { ...copy, content: { ...content, spec: { kinds: Object.fromEntries(edited) } } }
+}
+
+function customKinds({ content }: LibraryDocument): Kind[] {
+  return Object.entries(content.spec.kinds ?? {}).map(([kind, written]) => {
+    const { group, plural, scope } = written
+    // With both keys, `version` is the preferred one.
+    const [version = 'v1', ...otherVersions] = new Set([written.version ?? [], written.versions ?? []].flat())
+    return defineKind({ group, version, otherVersions, kind, plural, namespaced: scope === 'Namespaced', custom: true })
+  })
 }

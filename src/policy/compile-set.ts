@@ -1,5 +1,4 @@
 import type { ClusterNeeds, IndexDefinition } from '../kube/cluster-view.js'
-import type { KindRegistry } from '../kube/kinds.js'
 import type { JsonObject } from '../kube/object.js'
 import { BINDINGS_BY_SUBJECT } from '../kube/rbac.js'
 import { formatPosition, InputError } from '../manifests/input-error.js'
@@ -14,11 +13,12 @@ import type { Documents } from './source/documents.js'
 import { compileExemption, expiredNotices, matchesAny } from './config/exemptions.js'
 import { knownNames } from './config/known-names.js'
 import { Faults } from './source/faults.js'
-import { lazy } from './lazy.js'
-import { compileNativePolicies, type NativePolicies } from './native/compile.js'
-import { FILE_CHECKS_POLICY, type Policy, type PolicySet, type Rule } from './policy-set.js'
+import { lazy } from '../kube/remembered.js'
+import { compileNativePolicies } from './native/compile.js'
+import { FILE_CHECKS_POLICY, rulesOf, type Policy, type PolicySet, type Rule } from './policy-set.js'
 import { selectionByTarget } from './selection.js'
 import { including, Uses } from './compile/uses.js'
+import type { Pausable } from './pausable.js'
 
 export interface ParamsOverride {
   readonly policies: readonly string[]
@@ -27,26 +27,26 @@ export interface ParamsOverride {
 }
 
 /** Throws `InputErrors` with every fault it can find. */
-export function compileSet(documents: Documents, config: Config, override?: ParamsOverride): PolicySet {
+export function* compileSet(documents: Documents, config: Config, override?: ParamsOverride): Pausable<PolicySet> {
   const faults = new Faults()
-  const libraries = compileLibraries(documents, config, faults)
+  const libraries = yield* compileLibraries(documents, config, faults)
   const { compiler, trustsBundled } = libraries
   const kinds = compiler.library.kinds.all
-  const own = faults.map(documents.policies, (written) => {
+  const own = yield* faults.each(documents.policies, (written) => {
     const { metadata, spec } = written.content
     let params = config.paramsFor(metadata.name, spec.params ?? {}, faults)
     if (override?.policies.includes(metadata.name)) params = withParams(params, override.values, override.site, faults)
     return compilePolicy(written, params, compiler, faults)
   })
-  const native = compileNative(documents, kinds, faults)
+  const native = yield* compileNativePolicies(documents.manifests, kinds, faults)
   const all = withNative(own, native.policies, faults)
   const isTrusted = ({ name, bundled }: Policy): boolean =>
     bundled && trustsBundled && !config.setsParams(name) && !override?.policies.includes(name)
   const unchecked = own.filter((policy) => !isTrusted(policy))
-  for (const policy of unchecked) compileWholePolicy(policy, compiler, faults)
+  yield* faults.each(unchecked, (policy) => compileWholePolicy(policy, compiler, faults))
   faults.throwIfAny()
 
-  const suspicions = checkTypes(libraries.unchecked, unchecked, compiler, faults)
+  const suspicions = yield* checkTypes(libraries.unchecked, unchecked, compiler, faults)
   const { retiredRules } = documents
   const names = knownNames(all, retiredRules)
   const policies = config.apply(all, names, faults)
@@ -56,7 +56,7 @@ export function compileSet(documents: Documents, config: Config, override?: Para
   faults.throwIfAny()
 
   const dryRunNamespaces = config.content.dryRunNamespaces ?? []
-  const needs = lazy(() => needsOf(policies.flatMap(({ rules }) => rules)))
+  const needs = lazy(() => needsOf(rulesOf({ policies })))
   const compiledAlready = policies.filter((policy) => !isTrusted(policy)).flatMap(({ rules }) => rules)
   return {
     policies,
@@ -100,14 +100,6 @@ function bundledIndexes(compiler: Compiler): IndexDefinition[] {
     'kinds' in declared && file.bundled && !file.content.spec.deprecated ? compiler.index(declared) : [],
   )
   return [...ofModules, BINDINGS_BY_SUBJECT]
-}
-
-function compileNative({ manifests }: Documents, kinds: KindRegistry, faults: Faults): NativePolicies {
-  const documents = manifests.filter(({ object }) => object.kind !== 'CustomResourceDefinition')
-  if (documents.length === 0) return { policies: [], notices: [], errors: [] }
-  const native = compileNativePolicies(documents, { kinds })
-  faults.add(...native.errors)
-  return native
 }
 
 /** Sorted by name, so that neither file names nor the order of folders decide the order of findings and patches. */

@@ -8,43 +8,66 @@ import { readDocuments, type Documents } from './source/documents.js'
 import { Faults } from './source/faults.js'
 import { BUNDLED_DIRECTORY, type PolicySources } from './source/files.js'
 import { configFormat } from './source/formats.js'
-import type { Mode, Notice, PolicySet } from './policy-set.js'
+import { atOnce, inTurns, type Pausable } from './pausable.js'
+import { rulesOf, type Mode, type Notice, type PolicySet } from './policy-set.js'
 import { parsePolicyDocuments, readSourceText } from './source/policy-document.js'
 import { validate } from './source/validate.js'
 
-export type { PolicySources }
-export { needsOf } from './compile-set.js'
-
 /** Reads, checks and compiles everything. Throws `InputErrors` with every fault it can find. */
 export function loadPolicySet(sources: PolicySources): PolicySet {
-  return new PolicyFiles(sources).compile()
+  return readPolicyFiles(sources).compile()
+}
+
+/** The same for a server, which goes on answering meanwhile. No rule is left to be compiled by its first review. */
+export function loadInTurns(sources: PolicySources): Promise<PolicySet> {
+  return inTurns(loadingWhole(sources))
+}
+
+export function readPolicyFiles(sources: PolicySources): PolicyFiles {
+  return atOnce(reading(sources))
+}
+
+function* loadingWhole(sources: PolicySources): Pausable<PolicySet> {
+  const set = yield* (yield* reading(sources)).compiling()
+  for (const rule of rulesOf(set)) {
+    rule.clusterKinds()
+    yield
+  }
+  return set
+}
+
+function* reading(sources: PolicySources): Pausable<PolicyFiles> {
+  const faults = new Faults()
+  const notices: Notice[] = []
+  const documents = yield* readDocuments(sources, faults, notices)
+  const config = faults.attempt(() => readConfig(sources.configFile, sources.mode))
+  faults.throwIfAny()
+  return new PolicyFiles(documents, config as Config, notices)
 }
 
 /** Policy folders that were read once and can be compiled with different params, as tests need. */
 export class PolicyFiles {
-  readonly documents: Documents
-  private readonly config: Config
-  private readonly notices: Notice[] = []
-
-  constructor(sources: PolicySources) {
-    const faults = new Faults()
-    this.documents = readDocuments(sources, faults, this.notices)
-    const [config] = faults.map([sources.configFile], (file) => readConfig(file, sources.mode))
-    faults.throwIfAny()
-    this.config = config as Config
-  }
+  constructor(
+    readonly documents: Documents,
+    private readonly config: Config,
+    private readonly notices: readonly Notice[],
+  ) {}
 
   /** The libraries alone, for expressions that stand in no policy. */
   libraries(): Compiler {
     const faults = new Faults()
-    const { compiler } = compileLibraries(this.documents, this.config, faults)
+    const { compiler } = atOnce(compileLibraries(this.documents, this.config, faults))
     faults.throwIfAny()
     return compiler
   }
 
   compile(override?: ParamsOverride): PolicySet {
+    return atOnce(this.compiling(override))
+  }
+
+  *compiling(override?: ParamsOverride): Pausable<PolicySet> {
     try {
-      const set = compileSet(this.documents, this.config, override)
+      const set = yield* compileSet(this.documents, this.config, override)
       return { ...set, notices: [...set.notices, ...this.notices] }
     } catch (thrown) {
       throw thrown instanceof InputErrors ? new InputErrors([...this.causesOf(thrown), ...thrown.errors]) : thrown

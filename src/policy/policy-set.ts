@@ -1,11 +1,11 @@
 import type { Meter } from '../cel/meter.js'
-import type { Result } from '../cel/values.js'
 import type { AdmissionRequest, ResourceRule } from '../kube/admission-request.js'
 import type { ClusterNeeds, ClusterView, IndexDefinition } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
 import type { Kind, KindRegistry } from '../kube/kinds.js'
 import type { Json } from '../kube/object.js'
 import type { SourcePosition } from '../manifests/input-error.js'
+import type { SlotValues } from './slot-values.js'
 
 /** The policy name under which `check` reports faults that never reach a webhook. */
 export const FILE_CHECKS_POLICY = 'manifest'
@@ -19,9 +19,9 @@ export interface Frame extends Meter {
   readonly kind: Kind
   readonly view: ClusterView
   /** Milliseconds since the epoch. Absent where an index is computed. */
-  readonly now?: number
+  readonly now?: number | undefined
   /** Values of lazy bindings, by the slot that each was given at load. */
-  readonly slots: (Result | undefined)[]
+  readonly slots: SlotValues
 }
 
 /** One place where a rule fires. */
@@ -51,7 +51,11 @@ export interface RuleListener {
 }
 
 /** The part of a request that decides which rules are tried at all. */
-export type Target = Pick<AdmissionRequest, 'operation' | 'resource' | 'subResource'> & { readonly kind: Kind }
+export interface Target extends Pick<AdmissionRequest, 'operation' | 'resource' | 'subResource'> {
+  readonly kind: Kind
+  /** One of Kubernetes' controllers makes it. */
+  readonly isByController?: boolean
+}
 
 export interface RuleName {
   readonly policy: string
@@ -90,7 +94,7 @@ export interface Rule extends RuleName {
   readonly mirroredBy?: readonly RuleName[]
   /** Retired rules that told of this fault at the change that causes it. A config may still name them. */
   readonly replaces?: readonly RuleName[]
-  /** The operator has turned one of those off, and so wants no word of this fault at a change. */
+  /** The operator has turned off a rule that this one `replaces`, and so wants no word of this fault at a change. */
   readonly isQuietAtChanges?: boolean
   /** The kinds of the cluster that it reads, directly or through libraries. */
   readonly clusterKinds: () => readonly Kind[]
@@ -112,10 +116,19 @@ export function mayDeny({ action, onError }: Rule): boolean {
   return action === 'deny' || onError === 'deny'
 }
 
-/** Neighbouring rules that share a guard. */
+/** Whether the rule leaves alone what Kubernetes' controllers do with objects of the kind. */
+export function sparesControllers({ sparesControllerMade, action }: Rule, kind: Kind): boolean {
+  return sparesControllerMade && !(kind.id === 'Pod' && action === 'mutate')
+}
+
+export function rulesOf({ policies }: Pick<PolicySet, 'policies'>): Rule[] {
+  return policies.flatMap(({ rules }) => rules)
+}
+
+/** Neighbouring rules that share a guard and see the same objects. */
 export interface RuleGroup {
   readonly guard: Rule['guard']
-  readonly rules: readonly Rule[]
+  readonly rules: readonly [Rule, ...Rule[]]
 }
 
 /** Some rules, in the order in which they run. Those that may deny come first, for the first claim on the budget. */
@@ -153,7 +166,7 @@ export interface Notice {
 export interface PolicySet {
   /** The enabled ones, by name. */
   readonly policies: readonly Policy[]
-  /** They are gone, but a config may still name them. */
+  /** Rules that are gone, which a config may still name. */
   readonly retiredRules: readonly RuleName[]
   readonly kinds: KindRegistry
   /** Reading it compiles every rule. */
@@ -165,7 +178,7 @@ export interface PolicySet {
   readonly exemptions: readonly Exemption[]
   /** What loaded but deserves a word, such as a native policy with no binding. */
   readonly notices: readonly Notice[]
-  /** They grow in number as expressions are compiled. */
+  /** Slots grow in number as expressions are compiled. */
   readonly slots: { readonly count: number }
   /** The rules of `policies` that apply. Whoever replaces those must replace this too. */
   readonly selectionFor: (target: Target) => Selection

@@ -11,6 +11,7 @@ import { TypeChecker } from './check/type-checker.js'
 import type { Compiler } from './compile/compiler.js'
 import type { Scope } from './compile/scope.js'
 import { Uses } from './compile/uses.js'
+import { SlotValues } from './slot-values.js'
 
 export interface StandaloneExpression {
   readonly kinds: KindRegistry
@@ -49,7 +50,7 @@ export function compileStandalone(code: Code, scope: Scope, compiler: Compiler):
           request,
           kind,
           view,
-          slots: new Array<undefined>(slots.count),
+          slots: new SlotValues(slots.count),
           remainingSteps: STEPS_PER_RULE,
         })
       } catch (thrown) {

@@ -1,6 +1,6 @@
 // Which of one proxy's paths gets the requests that a path of another gets today. It runs no regular expression.
 import { groupBy } from '../kube/group-by.js'
-import type { Charge } from '../kube/label-search.js'
+import type { Charge } from '../cel/meter.js'
 import { child, stringAt, type Json } from '../kube/object.js'
 
 const CHARACTERS_PER_STEP = 16

@@ -2,7 +2,7 @@ import { EXPERIMENTAL_GATEWAY_GROUP, GATEWAY_GROUP } from '../kube/gateway-defau
 import { groupBy } from '../kube/group-by.js'
 import { builtInKind, kindId, splitApiVersion } from '../kube/kinds.js'
 import { idOf, namespaceOf, stringAt, type KubeObject } from '../kube/object.js'
-import { remembered } from './remembered.js'
+import { remembered } from '../kube/remembered.js'
 
 export const WORKLOADS = ['Deployment', 'DaemonSet', 'StatefulSet'] as const
 

@@ -9,7 +9,7 @@ import { selectRules } from '../engine/rule-selection.js'
 import { asDeletion, type AdmissionRequest } from '../kube/admission-request.js'
 import { identityKey, identityOf, type Identity } from '../kube/identity.js'
 import { Replacement, ViewWithReplacements } from '../kube/view-with-replacements.js'
-import type { PolicySet, Rule } from '../policy/policy-set.js'
+import { rulesOf, type PolicySet, type Rule } from '../policy/policy-set.js'
 import type { Case } from './case.js'
 import { compare, type Difference } from './compare.js'
 import type { Situation } from './format.js'
@@ -46,7 +46,7 @@ export function runCase(testCase: Case, policies: PolicySet, now: number): CaseR
   const errors = [...indexErrors, ...failures.map(({ rule, message }) => `${rule} failed to run: ${message}`)]
 
   const tried = selectRules(request, set, now).rules
-  const rules = policies.policies.flatMap((policy) => policy.rules)
+  const rules = rulesOf(policies)
   const ruleNames = rules.map(({ name }) => name)
   return {
     case: testCase,
@@ -79,7 +79,7 @@ function withWhatBreaks(
     if (identityKey(identity) !== identityKey(own)) dependents.stored(identity, trim(identity.kind, object))
   }
   dependents.catchUp()
-  return withBreakage(verdict, request, { policies, view, dependents }, { now, hasTime: () => true })
+  return withBreakage(verdict, request, { policies, view, dependents }, { now })
 }
 
 function mentions(encounters: Verdict['findings' | 'skipped' | 'errors'], { policy, name }: Rule): boolean {

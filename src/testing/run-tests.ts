@@ -6,8 +6,9 @@ import type { Compiler } from '../policy/compile/compiler.js'
 import { Site } from '../policy/source/code.js'
 import { Faults } from '../policy/source/faults.js'
 import { isTestFile, testFilesIn, type PolicySources } from '../policy/source/files.js'
-import { needsOf, PolicyFiles } from '../policy/load.js'
-import type { Policy, PolicySet, Rule } from '../policy/policy-set.js'
+import { needsOf } from '../policy/compile-set.js'
+import { readPolicyFiles } from '../policy/load.js'
+import { rulesOf, type Policy, type PolicySet, type Rule } from '../policy/policy-set.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from '../policy/source/policy-document.js'
 import { selectionByTarget } from '../policy/selection.js'
 import { validate } from '../policy/source/validate.js'
@@ -47,7 +48,7 @@ export function withTestsForPolicies(targets: readonly string[]): string[] {
 
 export function runTests(targets: readonly string[], others: PolicySources, now: number): TestRun {
   const testFiles = [...new Set(targets.flatMap(testFilesIn))]
-  const files = new PolicyFiles(sourcesForTests(targets, others))
+  const files = readPolicyFiles(sourcesForTests(targets, others))
   const all = files.compile()
   const stems = new Map(all.policies.map((policy) => [policy, stemOf(policy.position.file)]))
   const libraries = new Map(files.documents.libraries.map((one) => [stemOf(one.site.position.file), one]))
@@ -114,7 +115,7 @@ function casesOf<Spec extends Situation>(
 function only(names: readonly string[], set: PolicySet): PolicySet {
   const policies = set.policies.filter(({ name }) => names.includes(name))
   const selectionFor = selectionByTarget(policies, [])
-  return { ...set, policies, selectionFor, needs: needsOf(policies.flatMap(({ rules }) => rules)) }
+  return { ...set, policies, selectionFor, needs: needsOf(rulesOf({ policies })) }
 }
 
 function gapsIn(policies: readonly Policy[], results: readonly CaseResult[]): Gap[] {

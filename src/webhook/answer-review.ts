@@ -1,10 +1,12 @@
-import { withBreakage, type WatchedCluster } from '../audit/change-review.js'
+import { withBreakage, type ChangeOptions } from '../audit/change-review.js'
+import { turnClock } from '../audit/turn-clock.js'
+import type { WatchedCluster } from '../audit/watched-cluster.js'
 import { evaluate } from '../engine/evaluate.js'
-import type { RuleError, Verdict } from '../engine/finding.js'
+import { ownError, type RuleError, type Verdict } from '../engine/finding.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
-import type { PolicySet } from '../policy/policy-set.js'
+import { rulesOf, type PolicySet } from '../policy/policy-set.js'
 import { readAdmissionReview } from './admission-review.js'
-import { parseBoundedJson } from './bounded-json.js'
+import { parseJson } from './bounded-json.js'
 import { logDecision } from './decision-log.js'
 import { decisionOf, type Decision } from './decision.js'
 import { Refusal } from './refusal.js'
@@ -12,19 +14,17 @@ import { buildResponse, type AnsweredReview } from './response.js'
 import type { Stage } from './stage.js'
 import type { Telemetry } from './telemetry.js'
 
-// Judges about a thousand dependents. Other reviews wait meanwhile, and the API server for 10 s at most.
-const DEPENDENTS_MS = 200
-
-/** From the bytes of an AdmissionReview to its answer. Throws `Refusal` instead. */
+/** From the text of an AdmissionReview to its answer. Throws `Refusal` instead. */
 export function answerReview(
-  body: Buffer,
+  text: string,
   stage: Stage,
   inForce: WatchedCluster,
   { log, metrics }: Telemetry,
 ): AnsweredReview {
   const { policies, view } = inForce
   const started = performance.now()
-  const request = readAdmissionReview(parseBoundedJson(body))
+  const clock = turnClock()
+  const request = readAdmissionReview(parseJson(text))
   const conclude = (verdict: Verdict, decision: Decision): AnsweredReview => {
     const answer = buildResponse(request.uid, stage, verdict)
     const decided = { stage, request, verdict, decision, milliseconds: performance.now() - started }
@@ -34,8 +34,8 @@ export function answerReview(
   }
   try {
     const now = Date.now()
-    const own = evaluate(request, policies, view, { stage, now })
-    const verdict = stage === 'validate' ? withWhatBreaks(own, request, inForce, now) : own
+    const own = evaluate(request, policies, view, { stage, now, clock })
+    const verdict = stage === 'validate' ? withWhatBreaks(own, request, inForce, { now, clock }) : own
     return conclude(verdict, decisionOf(verdict))
   } catch (error) {
     const answer = conclude(
@@ -49,21 +49,24 @@ export function answerReview(
 }
 
 /** What a change breaks is only a warning, so a failure to tell must not refuse the request. */
-function withWhatBreaks(own: Verdict, request: AdmissionRequest, inForce: WatchedCluster, now: number): Verdict {
-  const deadline = performance.now() + DEPENDENTS_MS
+function withWhatBreaks(
+  own: Verdict,
+  request: AdmissionRequest,
+  inForce: WatchedCluster,
+  options: ChangeOptions,
+): Verdict {
   try {
-    return withBreakage(own, request, inForce, { now, hasTime: () => performance.now() < deadline })
+    return withBreakage(own, request, inForce, options)
   } catch (error) {
     return { ...own, errors: [...own.errors, crash(request, error)] }
   }
 }
 
 /** The engine contains the failures of rules, so this is a fault of its own. */
-function crash({ kind, namespace, name }: AdmissionRequest, error: unknown): RuleError {
-  return { policy: 'portcullis', rule: 'engine', kind: kind.kind, namespace, name, message: String(error) }
+function crash(request: AdmissionRequest, error: unknown): RuleError {
+  return ownError(request, 'engine', String(error))
 }
 
 function isAllDryRun(set: PolicySet, { namespace }: AdmissionRequest): boolean {
-  const rules = set.policies.flatMap((policy) => policy.rules)
-  return set.isDryRunNamespace(namespace) || rules.every(({ mode }) => mode === 'dry-run')
+  return set.isDryRunNamespace(namespace) || rulesOf(set).every(({ mode }) => mode === 'dry-run')
 }

@@ -1,9 +1,10 @@
 import type { Server, ServerOptions } from 'node:https'
 import { fastify, type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify'
-import type { WatchedCluster } from '../audit/change-review.js'
+import type { WatchedCluster } from '../audit/watched-cluster.js'
 import { answerReview } from './answer-review.js'
 import { BackPressure } from './back-pressure.js'
-import { FairQueue } from './fair-queue.js'
+import { boundedText } from './bounded-json.js'
+import { FairQueue, type Waiting } from './fair-queue.js'
 import { reportHandshakeFailures } from './handshake-failures.js'
 import { Refusal } from './refusal.js'
 import { STAGES } from './stage.js'
@@ -74,17 +75,21 @@ export function buildWebhook(inForce: () => WatchedCluster, telemetry: Telemetry
 
   for (const stage of STAGES) {
     app.post<{ Body: Buffer | undefined }>(`/${stage}`, ({ body = Buffer.alloc(0), socket }, reply) => {
-      queue.add({
+      const decoding = boundedText(body)
+      const review: Waiting = {
         body,
         isWanted: () => !reply.sent && !socket.destroyed,
-        answer() {
+        work() {
           try {
-            void reply.send(answerReview(body, stage, inForce(), telemetry))
+            const step = decoding.next()
+            if (step.done) void reply.send(answerReview(step.value, stage, inForce(), telemetry))
+            else queue.add(review)
           } catch (thrown) {
             refuse(reply, thrown)
           }
         },
-      })
+      }
+      queue.add(review)
     })
   }
 

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
+import type { Pausable } from '../policy/pausable.js'
 import { Refusal } from './refusal.js'
 
 // Go's JSON decoder stops at 10,000 levels, so no object is deeper; a review wraps it in two more.
@@ -12,16 +13,29 @@ const MAX_TOKENS = 2_100_000
 // Only a body that is full of escapes is longer. V8 would let the remains of several pile up, past the memory limit.
 const GIANT_BYTES = 8 * 1024 * 1024
 
+// Checking and decoding this much takes about 10 ms.
+const LARGE_BYTES = 1024 * 1024
+
 const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\,:{}[]')
 
-/** `JSON.parse`, for a body that would not take many times its size in memory. Any key is a plain own property. */
-export function parseBoundedJson(body: Buffer): unknown {
+/** The text of a body that would not take many times its size in memory once parsed. A large one pauses between steps. */
+export function* boundedText(body: Buffer): Pausable<string> {
   if (body.length === 0) throw new Refusal(400, 'the body is empty; expected an AdmissionReview')
   // Valid JSON spends two bytes on a level, so a shorter body is within both bounds.
   if (body.length > 2 * MAX_DEPTH) checkBounds(body)
-  if (body.length > GIANT_BYTES) collectGarbage()
+  if (body.length > GIANT_BYTES) {
+    collectGarbage()
+    yield
+  }
+  const text = body.toString()
+  if (body.length > LARGE_BYTES) yield
+  return text
+}
+
+/** Any key is a plain own property. */
+export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(body.toString())
+    return JSON.parse(text)
   } catch (error) {
     throw new Refusal(400, `the body is not valid JSON${describeSyntaxError(String(error))}`)
   }

@@ -1,5 +1,5 @@
 import { Counter, Histogram } from 'prom-client'
-import { mayDeny, type PolicySet, type Rule } from '../policy/policy-set.js'
+import { mayDeny, rulesOf, type PolicySet, type Rule } from '../policy/policy-set.js'
 import type { OutcomeLabel } from '../report/wording.js'
 import { OPERATIONS } from './admission-review.js'
 import { DECISIONS, type Decided } from './decision.js'
@@ -83,7 +83,7 @@ export class Metrics extends ProcessMetrics {
   override setPolicies(set: PolicySet): void {
     super.setPolicies(set)
     // increase() cannot see the first increment of a series that did not exist before it.
-    for (const rule of set.policies.flatMap(({ rules }) => rules)) {
+    for (const rule of rulesOf(set)) {
       const labels = { policy: rule.policy, rule: rule.name }
       this.ruleErrors.inc(labels, 0)
       this.ruleSkips.inc(labels, 0)

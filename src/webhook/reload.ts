@@ -64,9 +64,9 @@ export class FileChanges {
   }
 
   /** Reading takes a while. If a write began meanwhile, what was read may be half of it, and is thrown away. */
-  readUnchanged<T>(read: () => T): T {
+  async readUnchanged<T>(read: () => T | Promise<T>): Promise<T> {
     try {
-      return read()
+      return await read()
     } finally {
       this.refuseIfChanged()
     }

@@ -1,4 +1,4 @@
-import type { Encounter, Finding, RuleError, Verdict } from '../engine/finding.js'
+import { OUT_OF_TIME, type Encounter, type Finding, type RuleError, type Verdict } from '../engine/finding.js'
 import { oneLine } from '../report/printable.js'
 import { additionRemark, changeOf, counted, softeningRemark, sentence } from '../report/wording.js'
 import type { Stage } from './stage.js'
@@ -18,12 +18,14 @@ const ALSO_BROKEN_LENGTH = 500
 const MAX_VALUE_LENGTH = { roomy: 600, tight: 120 }
 
 /** Patches, warnings and failed rules, as lines that the API server passes on whole. Notes are for `check`. */
-export function warningsOf(verdict: Verdict, stage: Stage): string[] {
-  const caveats = verdict.dependents === undefined ? [] : [unjudgedLine(verdict.dependents)]
-  return [...findingLines(verdict, BUDGET[stage] - caveats.join('').length), ...caveats]
+export function warningsOf({ findings, errors, dependents }: Verdict, stage: Stage): string[] {
+  const late = errors.filter(({ message }) => message === OUT_OF_TIME)
+  const caveats = [...lateLines(late), ...(dependents === undefined ? [] : [unjudgedLine(dependents)])]
+  const broken = errors.filter((error) => !late.includes(error))
+  return [...findingLines(findings, broken, BUDGET[stage] - caveats.join('').length), ...caveats]
 }
 
-function findingLines({ findings, errors }: Verdict, budget: number): string[] {
+function findingLines(findings: readonly Finding[], errors: readonly RuleError[], budget: number): string[] {
   const shown = findings.filter(({ outcome }) => outcome === 'warned' || outcome === 'patched')
   const items = varietyFirst<Finding | RuleError>([...errors, ...shown].sort((a, b) => rank(a) - rank(b)))
   for (const withSymptoms of [true, false]) {
@@ -49,6 +51,13 @@ function alsoBrokenLines(told: readonly (Finding | RuleError)[], untold: readonl
   if (labels.size === 0) return []
   const start = `This would also break ${counted(labels.size, 'more object')}: `
   return [oneLine(start + [...labels].join(', '), ALSO_BROKEN_LENGTH).replace(/,[^,]*\.\.\.$/, ', ...')]
+}
+
+function lateLines(late: readonly RuleError[]): string[] {
+  const [first] = late
+  if (first === undefined) return []
+  const extent = `${subjectOf(first)} was too costly to judge in time, so ${counted(late.length, 'rule')} did not finish`
+  return [`${extent}. "portcullis check" has no time limit. Cut short: ${oneLine(tallyPolicies(late), SUMMARY_LENGTH)}`]
 }
 
 function unjudgedLine({ total, unjudged }: NonNullable<Verdict['dependents']>): string {

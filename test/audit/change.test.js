@@ -1,5 +1,6 @@
 // What a change is told that it breaks, and when it is told nothing.
 import t from 'tap'
+import { Clock } from '#dist/cel/meter.js'
 import { readerWithDependents } from '#dist/audit/watched-cluster.js'
 import { ClusterStore } from '#dist/cluster/store.js'
 import { warningsOf } from '#dist/webhook/warnings.js'
@@ -126,7 +127,7 @@ t.test('among many dependents', async (t) => {
   t.ok(all.join('').length <= 3072)
 
   let turns = 40
-  const cut = review(web, null, { hasTime: () => turns-- > 0 })
+  const cut = review(web, null, { clock: new Clock(() => turns-- > 0) })
   t.equal(brokenBy(cut).length, 40)
   const lines = warningsOf(cut, 'validate')
   t.match(lines.at(-1), 'Of 300 stored objects that this change may break, time ran out for 260')

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
-import { loadPolicySet, PolicyFiles } from '#dist/policy/load.js'
+import { loadPolicySet, readPolicyFiles } from '#dist/policy/load.js'
 import { failureCount, formatTestRun } from '#dist/report/test-run.js'
 import { withEdits } from '#dist/testing/edits.js'
 import { runTests } from '#dist/testing/run-tests.js'
@@ -21,7 +21,7 @@ t.ok(run.results.length >= rules.length)
 t.same(bundled.notices, [], 'no bundled policy uses a deprecated name')
 
 t.test('a module reads only its arguments and the cluster, and has tests', async (t) => {
-  const compiler = new PolicyFiles(sources).libraries()
+  const compiler = readPolicyFiles(sources).libraries()
   const readers = [...compiler.library.declared].filter(([declared, { section, file }]) => {
     if (file.content.spec.deprecated || !['let', 'functions'].includes(section)) return false
     const { roots } = (section === 'let' ? compiler.step(declared) : compiler.function(declared)).uses

@@ -2,7 +2,7 @@
 import { SiteReader } from '#dist/audit/site-reading.js'
 import { allWithDefaults } from '#dist/cluster/fixed-cluster.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
-import { PolicyFiles } from '#dist/policy/load.js'
+import { readPolicyFiles } from '#dist/policy/load.js'
 import { inventoryOfFiles } from '#dist/routing/inventory.js'
 import { requestFor } from '#dist/routing/request.js'
 import { trace } from '#dist/routing/trace.js'
@@ -10,7 +10,7 @@ import { controllerPod, workload } from '../support/cluster-objects.js'
 
 export const GATEWAY_API = 'gateway.networking.k8s.io/v1'
 
-const files = new PolicyFiles({ directories: [], bundled: true })
+const files = readPolicyFiles({ directories: [], bundled: true })
 export const { kinds } = files.compile()
 const reader = new SiteReader(files.libraries())
 const needs = { kinds: [], wholeKinds: [], indexes: reader.needs.flatMap(({ indexes }) => indexes) }

@@ -12,13 +12,11 @@ export function watching(policies, state) {
   const view = offlineView(needs, policies.kinds, state.map(prepare), { complete: true, version: '1.32' })
   const cluster = watchedCluster(policies, view)
 
-  function judge(request, { username = 'dev', hasTime = () => true } = {}) {
+  function judge(request, { username = 'dev', clock } = {}) {
     cluster.dependents.catchUp()
     const sent = { ...request, userInfo: { username, groups: [] } }
-    return withBreakage(evaluate(sent, policies, view, { stage: 'validate', now: 0 }), sent, cluster, {
-      now: 0,
-      hasTime,
-    })
+    const verdict = evaluate(sent, policies, view, { stage: 'validate', now: 0, clock })
+    return withBreakage(verdict, sent, cluster, { now: 0, clock })
   }
 
   return {

@@ -57,7 +57,7 @@ t.test('what was read while a write began is neither used nor reported, and is r
   }
   const reload = (read) => {
     t.same([changes.hasSettledChange(), changes.hasSettledChange()], [false, true])
-    return attemptReload('policies', telemetry, () => void events.push(changes.readUnchanged(read)))
+    return attemptReload('policies', telemetry, async () => void events.push(await changes.readUnchanged(read)))
   }
 
   writeFileSync(file, 'next')

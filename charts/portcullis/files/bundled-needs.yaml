@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:14b11058fe73eca2b0ceab961c1c54e0d5253385ef10fc5888c438200dc7488c
+bundledDigest: sha256:eb593ce5d44fb73f48b0fe781582c1279924b3f140188bd41e42a998d7fd841f
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']

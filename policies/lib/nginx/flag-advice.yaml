@@ -43,11 +43,14 @@ spec:
     intended:
       args: [name, version]
       let:
-        available: flagNames.controllerFlags.filter(flag, flagNames.hasFlag(flag, version))
         closest: >-
           name in flagNames.controllerFlags ? optional.of(name)
-          : f5FlagCounterparts[?name].or(nearest(name.split(' ')[0], available))
+          : f5FlagCounterparts[?name].or(nearest(name.split(' ')[0], flagsOf(version)))
       return: flagNames.presentFlagName(name, version).or(closest)
+
+    flagsOf:
+      args: [version]
+      return: flagNames.controllerFlags.filter(flag, flagNames.hasFlag(flag, version))
 
     # A sentence, after a space, that says which releases or which product have a flag; '' if none is known to.
     history:

@@ -299,6 +299,7 @@ spec:
 
   let:
     presentNames: knownSettings.filter(name, !has(knownSettings[name].last))
+    namesByNumber: grouped(presentNames, presentNames.map(name, name.find('[0-9]+')))
 
   functions:
     # The controllers seen so far whose flag, such as `configmap`, names a ConfigMap of this cluster.
@@ -332,8 +333,8 @@ spec:
         dashed: name.replace('nginx.ingress.kubernetes.io.', '').replace('_', '-')
         # Keys share long words, so a slip keeps about the same length, and use-http3 is none for use-http2.
         slip: >-
-          nearest(dashed, presentNames.filter(other, math.abs(size(other) - size(dashed)) <= 2
-            && other.find('[0-9]+') == dashed.find('[0-9]+')))
+          nearest(dashed, namesByNumber[?dashed.find('[0-9]+')].orValue([])
+            .filter(other, math.abs(size(other) - size(dashed)) <= 2))
       return: >-
         dashed in presentNames ? optional.of(dashed)
         : dashed in settingSynonyms || dashed in annotationNames.knownAnnotations ? settingSynonyms[?dashed]

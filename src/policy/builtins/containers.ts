@@ -1,6 +1,6 @@
 import { spend, type Meter } from '../../cel/meter.js'
 import { bool, dyn, int, listOf, mapOf, optionalOf, recordOf, string } from '../../cel/types.js'
-import { EvaluationError, Optional, type Value } from '../../cel/values.js'
+import { EvaluationError, optionalValue, type Value } from '../../cel/values.js'
 import { commandLine, type Word } from '../../kube/command-line.js'
 import { declaredPorts, mentionedPorts } from '../../kube/container-ports.js'
 import { parseFlags } from '../../kube/flags.js'
@@ -59,7 +59,8 @@ export const containerBuiltins: readonly Builtin[] = [
   {
     name: 'podSpecOf',
     usage: 'podSpecOf(object) -> PodSpec',
-    summary: 'What `podSpec` is to the object under review, for any Pod or workload. Anything else has no containers.',
+    summary:
+      'What `podSpec` is to the object under review, for any Pod or workload. An object with no pod template has no containers.',
     parameters: [mapOf(dyn)],
     returns: () => schemaType('core.v1.PodSpec'),
     run: ([object]) => child(podOf(object as JsonObject), 'spec') ?? NO_POD_SPEC,
@@ -81,7 +82,7 @@ export const containerBuiltins: readonly Builtin[] = [
     run(args, meter) {
       const [reference] = args as [string]
       spend(meter, reference.length)
-      return { ...parseImage(reference) }
+      return parseImage(reference)
     },
   },
   {
@@ -95,8 +96,7 @@ export const containerBuiltins: readonly Builtin[] = [
     run(args, meter) {
       const [reference, table] = args as [string, JsonObject]
       spend(meter, reference.length)
-      const entry = entryForImage(reference, table)
-      return entry === undefined ? Optional.none : new Optional(entry)
+      return optionalValue(entryForImage(reference, table))
     },
   },
   {
@@ -110,7 +110,7 @@ export const containerBuiltins: readonly Builtin[] = [
     run(args, meter) {
       const [container, namespace] = args as [JsonObject, string]
       spendOnLists(meter, container, 'command', 'args', 'env')
-      return commandLine(container, namespace).map((word) => ({ ...word }))
+      return commandLine(container, namespace)
     },
   },
   {
@@ -128,7 +128,7 @@ export const containerBuiltins: readonly Builtin[] = [
       const [words, known] = args as [readonly Json[], JsonObject]
       spend(meter, words.length * STEPS_PER_ITEM)
       if (!words.every(isWord)) return new EvaluationError('parseFlags takes the words that commandLine gives')
-      return parseFlags(words, (name) => stringAt(known, name, 'type') || undefined).map((flag) => ({ ...flag }))
+      return parseFlags(words, (name) => stringAt(known, name, 'type') || undefined)
     },
   },
   {
@@ -152,7 +152,7 @@ export const containerBuiltins: readonly Builtin[] = [
       const [podSpec, container] = args as [JsonObject, JsonObject]
       spend(meter, STEPS_PER_ITEM)
       spendOnLists(meter, child(child(container, 'securityContext'), 'capabilities'), 'add', 'drop')
-      return { ...effectiveSecurity(podSpec, container) }
+      return effectiveSecurity(podSpec, container)
     },
   },
   {
@@ -167,8 +167,7 @@ export const containerBuiltins: readonly Builtin[] = [
       const [podSpec, container, path] = args as [JsonObject, JsonObject, string]
       spendOnLists(meter, container, 'volumeMounts')
       spendOnLists(meter, podSpec, 'volumes')
-      const mount = mountAt(podSpec, container, path)
-      return mount === undefined ? Optional.none : new Optional({ ...mount })
+      return optionalValue(mountAt(podSpec, container, path))
     },
   },
   {
@@ -180,7 +179,7 @@ export const containerBuiltins: readonly Builtin[] = [
     run(args, meter): Value {
       const [podSpec] = args as [JsonObject]
       spendOnContainers(meter, podSpec, 'ports')
-      return declaredPorts(podSpec).map((port) => ({ ...port }))
+      return declaredPorts(podSpec)
     },
   },
   {

@@ -1,4 +1,4 @@
-import { spend, spendOnText } from '../../cel/meter.js'
+import { chargeTo, spend, spendOnText } from '../../cel/meter.js'
 import { bool, dyn, int, listOf, mapOf, optionalOf, recordOf, string } from '../../cel/types.js'
 import { optionalValue } from '../../cel/values.js'
 import { isJsonObject, listAt, objectAt, type Json, type JsonObject, type KubeObject } from '../../kube/object.js'
@@ -8,11 +8,10 @@ import { mergeListeners } from '../../routing/gateway/listener-sets.js'
 import { conflictBetween, kindsCarriedBy } from '../../routing/gateway/listeners.js'
 import { redirectLoop } from '../../routing/gateway/loops.js'
 import { matchesOf, matchTitle } from '../../routing/gateway/matches.js'
-import { compareSeniority } from '../../routing/gateway/precedence.js'
+import { compareSeniority } from '../../routing/age.js'
 import { mayRefer, targetOfReference, type Target } from '../../routing/gateway/references.js'
 import { shadowsOf } from '../../routing/gateway/shadows.js'
 import type { Builtin } from './builtin.js'
-import { chargeTo } from './searches.js'
 
 type List = readonly Json[]
 

@@ -1,3 +1,4 @@
+import { chargeTo } from '../../cel/meter.js'
 import type { Meter } from '../../cel/meter.js'
 import { bool, dyn, int, listOf, mapOf, recordOf, string } from '../../cel/types.js'
 import { EvaluationError, Unknown, type Result, type Value } from '../../cel/values.js'
@@ -10,7 +11,6 @@ import {
 } from '../../kube/network-policy.js'
 import { child, isJsonList, listAt, objectAt, type Json } from '../../kube/object.js'
 import type { Builtin } from './builtin.js'
-import { chargeTo } from './searches.js'
 
 type List = readonly Json[]
 

@@ -1,10 +1,9 @@
-import { spend, spendOnText } from '../../cel/meter.js'
+import { chargeTo, spend, spendOnText } from '../../cel/meter.js'
 import { bool, dyn, listOf, mapOf, recordOf, string } from '../../cel/types.js'
 import { child, stringAt, type Json } from '../../kube/object.js'
 import { handoversBetween, stemOf, stemsOf } from '../../routing/handovers.js'
 import { isRewritten, locationKey, shadows } from '../../routing/path-rules.js'
 import type { Builtin } from './builtin.js'
-import { chargeTo } from './searches.js'
 
 function pathRuleOf(location: Json): { path: string; exact: boolean } {
   return { path: stringAt(location, 'path'), exact: child(location, 'exact') === true }

@@ -1,15 +1,12 @@
-import { spend, type Meter } from '../../cel/meter.js'
+import { chargeTo, spend } from '../../cel/meter.js'
 import { dyn, int, listOf, mapOf, recordOf } from '../../cel/types.js'
-import { perList, SelectingItems, type Charge } from '../../kube/label-search.js'
+import { SelectingItems } from '../../kube/label-search.js'
+import { perObject } from '../../kube/remembered.js'
 import { isJsonObject, objectAt, type Json } from '../../kube/object.js'
 import { portContests, usableNodes } from '../../kube/placement.js'
 import type { Builtin } from './builtin.js'
 
 type List = readonly Json[]
-
-export function chargeTo(meter: Meter): Charge {
-  return (steps) => spend(meter, steps)
-}
 
 /** A Service without a selector selects nothing, unlike an empty LabelSelector. */
 function asLabelSelector(service: Json): Json {
@@ -17,7 +14,7 @@ function asLabelSelector(service: Json): Json {
   return Object.keys(matchLabels).length === 0 ? null : { matchLabels }
 }
 
-const serviceSearch = perList((services) => new SelectingItems(services, asLabelSelector))
+const serviceSearch = perObject((services: readonly Json[]) => new SelectingItems(services, asLabelSelector))
 
 export const searchBuiltins: readonly Builtin[] = [
   {

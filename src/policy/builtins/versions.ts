@@ -1,18 +1,22 @@
 import { spend, type Meter } from '../../cel/meter.js'
 import { bool, dyn, mapOf, optionalOf, string } from '../../cel/types.js'
-import { EvaluationError, Optional, type StringMap, type Value } from '../../cel/values.js'
+import { EvaluationError, optionalValue, type StringMap, type Value } from '../../cel/values.js'
+import { remembered } from '../../kube/remembered.js'
 import { inRange, parseRange, parseVersion, releaseIn } from '../../kube/version.js'
 import type { Builtin } from './builtin.js'
 
 // Parsing a range takes about as long as this many steps.
 const STEPS_PER_RANGE = 10
 
+// The bundled tables have about a hundred, and a controller's review asks for most of them.
+const rangeOf = remembered(parseRange, 1000)
+
 /** The first of the ranges that holds the version. */
 function findRange(text: string, ranges: readonly Value[], meter: Meter): string | undefined | EvaluationError {
   spend(meter, ranges.length * STEPS_PER_RANGE)
   const version = parseVersion(text)
   for (const written of ranges) {
-    const range = typeof written === 'string' ? parseRange(written) : undefined
+    const range = typeof written === 'string' ? rangeOf(written) : undefined
     if (typeof written !== 'string' || range === undefined) {
       const shown = typeof written === 'string' ? `"${written}"` : 'A value that is no string'
       return new EvaluationError(`${shown} is not a version range such as "1.2.0..1.4.1", "1.22.." or "..1.21"`)
@@ -47,7 +51,7 @@ export const versionBuiltins: readonly Builtin[] = [
       const [version, table] = args as [string, StringMap]
       const found = findRange(version, Object.keys(table), meter)
       if (found instanceof EvaluationError) return found
-      return found === undefined ? Optional.none : new Optional(table[found])
+      return optionalValue(found === undefined ? undefined : table[found])
     },
   },
   {

@@ -11,23 +11,25 @@ import type { Notice } from '../policy-set.js'
 import type { Declared, LibraryIndex } from '../compile/scope.js'
 import { TextPlaceholder } from '../compile/template.js'
 import { elementType, TypeChecker } from './type-checker.js'
+import type { Pausable } from '../pausable.js'
 
 /** Checks every expression of these definitions and policies, used or not. Returns what is only suspect. */
-export function checkTypes(
+export function* checkTypes(
   definitions: readonly Declared[],
   policies: readonly CompiledPolicy[],
   compiler: Compiler,
   faults: Faults,
-): Notice[] {
+): Pausable<Notice[]> {
   const checker = new TypeChecker(compiler)
-  faults.map(definitions, (definition) => checkDefinition(definition, checker))
+  yield* faults.each(definitions, (definition) => checkDefinition(definition, checker))
   for (const { block, rules } of policies) {
     checkBlock(block, [...new Set(rules.flatMap(({ kinds }) => kinds))], checker, faults)
     for (const rule of rules) {
       checkBlock(rule.block, rule.kinds, checker, faults)
       faults.map(rule.placeholders, (code) => requirePrintable(checker.code(code, rule.block.scope, rule.kinds), code))
-      faults.map([rule], () => checkFieldAndValue(rule, checker))
+      faults.attempt(() => checkFieldAndValue(rule, checker))
     }
+    yield
   }
   return policies.flatMap(({ rules }) => rules.flatMap(podSpecNotices))
 }

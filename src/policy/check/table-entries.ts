@@ -9,6 +9,7 @@ import { Uses } from '../compile/uses.js'
 import type { Frame } from '../policy-set.js'
 import type { Site } from '../source/code.js'
 import type { Faults } from '../source/faults.js'
+import { SlotValues } from '../slot-values.js'
 
 /** Runs a library's check on each entry of its table, so that a slip is found at load and where it was written. */
 export function checkEntries(check: LibraryFunction, compiler: Compiler, faults: Faults): void {
@@ -34,7 +35,7 @@ function problemOf(check: LibraryFunction, args: readonly Value[], compiler: Com
     new Uses(),
   )
   try {
-    const result = call({ slots: [], remainingSteps: STEPS_PER_RULE } as Partial<Frame> as Frame)
+    const result = call({ slots: new SlotValues(0), remainingSteps: STEPS_PER_RULE } as Partial<Frame> as Frame)
     return result instanceof Failure ? `Its check fails: ${result.message}.` : display(result)
   } catch (thrown) {
     if (thrown instanceof BudgetExhausted) return `Its check fails: ${thrown.message}.`

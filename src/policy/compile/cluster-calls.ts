@@ -1,9 +1,17 @@
 import { ExpressionError, type Call, type Expression } from '../../cel/ast.js'
 import { typeNameOf } from '../../cel/convert.js'
 import type { Evaluator } from '../../cel/environment.js'
-import { spend } from '../../cel/meter.js'
+import { spend, spendOnText } from '../../cel/meter.js'
 import { didYouMean } from '../../cel/nearest.js'
-import { EvaluationError, Failure, Optional, Unknown, type Result, type Value } from '../../cel/values.js'
+import {
+  EvaluationError,
+  Failure,
+  Optional,
+  optionalValue,
+  Unknown,
+  type Result,
+  type Value,
+} from '../../cel/values.js'
 import type { ClusterView, IndexDefinition, IndexEntry } from '../../kube/cluster-view.js'
 import { findPosition, identityOf } from '../../kube/identity.js'
 import type { Kind } from '../../kube/kinds.js'
@@ -16,6 +24,7 @@ import { ONLY_KEY } from './index-definition.js'
 import type { LibraryIndex, Vocabulary } from './scope.js'
 import { evaluateAll } from '../builtins/strict-call.js'
 import { including, type Uses } from './uses.js'
+import { perObject } from '../../kube/remembered.js'
 
 const CLUSTER_FUNCTIONS = ['get', 'list', 'find', 'seen', 'can', 'isFromFile']
 
@@ -119,6 +128,7 @@ function withStrings(
     spend(frame, LOOK_UP_STEPS)
     const wrong = values.find((value) => typeof value !== 'string')
     if (wrong !== undefined) return new EvaluationError(`cluster.${call.name} takes strings, not ${typeNameOf(wrong)}`)
+    for (const text of values as string[]) spendOnText(frame, text.length)
     return answer(frame, values as string[])
   }
 }
@@ -131,7 +141,7 @@ function getObject(kind: Kind, namespace: string, name: string, frame: Frame): R
   if (isRequested(kind, namespace, name, frame)) return new Optional(frame.request.object)
   const object = frame.view.get(kind, namespace, name)
   if (object instanceof Unknown) return object
-  return object === undefined ? Optional.none : new Optional(object)
+  return optionalValue(object)
 }
 
 function isFromFile(kind: Kind, namespace: string, name: string, { view }: Frame): boolean {
@@ -146,7 +156,7 @@ function otherObjects(kind: Kind, namespace: string | undefined, frame: Frame): 
 }
 
 // The view hands out the same list until it changes, so a look-up need not cost more in a large bucket.
-const valuesOfBuckets = new WeakMap<readonly IndexEntry[], readonly Value[]>()
+const valuesOfBucket = perObject((entries: readonly IndexEntry[]) => entries.map(({ value }) => value))
 
 function otherValues(entries: readonly IndexEntry[] | Unknown, frame: Frame): Result {
   if (entries instanceof Unknown) return entries
@@ -155,8 +165,7 @@ function otherValues(entries: readonly IndexEntry[] | Unknown, frame: Frame): Re
       .filter(({ kind, namespace, name }) => !isRequested(kind, namespace, name, frame))
       .map(({ value }) => value)
   }
-  const values = valuesOfBuckets.get(entries) ?? entries.map(({ value }) => value)
-  valuesOfBuckets.set(entries, values)
+  const values = valuesOfBucket(entries)
   const { kind, request } = frame
   const own = findPosition(entries, { kind, namespace: kind.namespaced ? request.namespace : '', name: request.name })
   if (own === undefined) return values
@@ -177,7 +186,7 @@ function compileCan(call: Call, compileArgument: CompileArgument, uses: Uses): E
     if (typeof user !== 'string' || access === undefined) {
       return new EvaluationError(`cluster.can takes a user and a map of strings: ${ACCESS_KEYS.join(', ')}`)
     }
-    spend(frame, ACCESS_CHECK_STEPS)
+    spend(frame, ACCESS_CHECK_STEPS + user.length)
     return isAllowed(viewWithGrants(frame), user, access)
   }
 }

@@ -11,7 +11,7 @@ import type { Written } from '../source/documents.js'
 import type { Faults } from '../source/faults.js'
 import type { PolicyFile, RuleSpec } from '../source/formats.js'
 import { resolveKinds } from '../source/kind-names.js'
-import { lazy } from '../lazy.js'
+import { lazy } from '../../kube/remembered.js'
 import { gainOf } from './gain.js'
 import { compilePlace, startsInPodSpec } from './place.js'
 import { parseRuleName, type Frame, type Hit, type Policy, type Rule } from '../policy-set.js'
@@ -69,7 +69,7 @@ export function compilePolicy(
   const ruleNames = new Names<RuleSpec>()
   const rules = faults.map(spec.rules.entries(), ([position, rule]) => {
     ruleNames.add(rule.name, rule, site.at('rules', position, 'name'))
-    return { ...compileRule(rule, site.at('rules', position), { written, block }, compiler), guard }
+    return { guard, ...compileRule(rule, site.at('rules', position), { written, block }, compiler) }
   })
   return {
     name: metadata.name,
@@ -240,11 +240,11 @@ function hitMaker({ action, append }: RuleSpec, parts: HitParts): (frame: Frame)
     if (symptom instanceof Failure) return symptom
     const doubt = parts.doubt(frame)
     if (doubt instanceof Failure) return doubt
-    const hit = { path, message, fix, symptom, doubt }
     const { object } = frame.request
-    if (append === undefined) return { ...hit, value, ...gainOf(valueAt(object, path), value) }
+    if (append === undefined)
+      return { path, message, fix, symptom, doubt, value, ...gainOf(valueAt(object, path), value) }
     // The engine searches the list for the element.
     spend(frame, listAt(object, ...path).length)
-    return { ...hit, append: value }
+    return { path, message, fix, symptom, doubt, append: value }
   }
 }

@@ -90,8 +90,8 @@ export class Compiler {
       const compute = this.body(step.code, step.scope, uses)
       for (const loop of uses.loops) this.slotsStaleAfter(loop).push(slot)
       return (frame) => {
-        const cached = frame.slots[slot]
-        return cached === undefined ? (frame.slots[slot] = compute(frame)) : cached
+        const cached = frame.slots.get(slot)
+        return cached === undefined ? frame.slots.set(slot, compute(frame)) : cached
       }
     })
   }
@@ -205,7 +205,7 @@ export class Compiler {
       uses.loops = including(uses.loops, variable)
     }
     const { slot } = variable
-    return (frame) => frame.slots[slot] as Value
+    return (frame) => frame.slots.get(slot) as Value
   }
 
   private namesEphemeralContainers(constant: Value): boolean {

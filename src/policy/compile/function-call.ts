@@ -1,6 +1,6 @@
 import type { Evaluator } from '../../cel/environment.js'
 import { spend } from '../../cel/meter.js'
-import { Failure, type Result, type Value } from '../../cel/values.js'
+import { Failure, type Result } from '../../cel/values.js'
 import { evaluateAll } from '../builtins/strict-call.js'
 import type { Frame } from '../policy-set.js'
 import type { LibraryFunction } from './scope.js'
@@ -17,35 +17,35 @@ export function callFunction(
 ): Evaluator<Frame> {
   const argumentSlots = definition.args.map(({ slot }) => slot)
   const stepSlots = definition.scope.steps().map(({ slot }) => slot)
-  const enter = (frame: Frame, isRepeated: boolean): Result => {
+  const enter = (frame: Frame): Result => {
     const { slots } = frame
-    const last = slots[resultSlot]
-    if (isRepeated && last !== undefined) return last
     // The budget may end before there is a new one.
-    slots[resultSlot] = undefined
-    for (const slot of stepSlots) slots[slot] = undefined
+    slots.set(resultSlot, undefined)
+    for (const slot of stepSlots) slots.set(slot, undefined)
     spend(frame, 1 + stepSlots.length)
-    return (slots[resultSlot] = body(frame))
+    return slots.set(resultSlot, body(frame))
   }
   const [onlyArgument, onlySlot] = [args[0], argumentSlots[0]]
   if (args.length === 1 && onlyArgument !== undefined && onlySlot !== undefined) {
     return (frame) => {
       const value = onlyArgument(frame)
+      const last = frame.slots.get(onlySlot) === value ? frame.slots.get(resultSlot) : undefined
+      if (last !== undefined) return last
       if (value instanceof Failure) return value
-      const isRepeated = frame.slots[onlySlot] === value
-      frame.slots[onlySlot] = value
-      return enter(frame, isRepeated)
+      frame.slots.set(onlySlot, value)
+      return enter(frame)
     }
   }
   return (frame) => {
     const values = evaluateAll(args, frame)
     if (values instanceof Failure) return values
-    let [position, isRepeated] = [0, true]
+    let last = frame.slots.get(resultSlot)
+    let position = 0
     for (const slot of argumentSlots) {
-      const value = values[position++] as Value
-      isRepeated &&= frame.slots[slot] === value
-      frame.slots[slot] = value
+      const value = values[position++]
+      if (frame.slots.get(slot) !== value) last = undefined
+      frame.slots.set(slot, value)
     }
-    return enter(frame, isRepeated)
+    return last === undefined ? enter(frame) : last
   }
 }

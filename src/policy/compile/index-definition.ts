@@ -1,12 +1,14 @@
 import { typeNameOf } from '../../cel/convert.js'
 import type { Evaluator } from '../../cel/environment.js'
+import type { Clock } from '../../cel/meter.js'
 import { Failure, type Result, type Value } from '../../cel/values.js'
 import { creationOf } from '../../kube/admission-request.js'
 import type { ClusterView, IndexDefinition } from '../../kube/cluster-view.js'
 import type { Kind } from '../../kube/kinds.js'
 import type { KubeObject } from '../../kube/object.js'
-import { STEPS_PER_RULE } from '../budget.js'
+import { allowanceOf } from '../budget.js'
 import type { Frame } from '../policy-set.js'
+import { SlotValues } from '../slot-values.js'
 import type { Body } from '../source/code.js'
 import type { LibraryIndex, Slots } from './scope.js'
 import type { Uses } from './uses.js'
@@ -23,12 +25,13 @@ export class IndexFrames {
 
   constructor(private readonly slots: Slots) {}
 
-  frameFor(kind: Kind, object: KubeObject): Frame {
-    if (this.last?.request.object !== object) {
-      const slots = new Array<Result | undefined>(this.slots.count)
-      this.last = { request: creationOf(object, kind), kind, view: NO_VIEW, slots, remainingSteps: 0 }
+  frameFor(kind: Kind, object: KubeObject, clock: Clock | undefined): Frame {
+    if (this.last?.request.object !== object || this.last.clock !== clock) {
+      const [request, slots] = [creationOf(object, kind), new SlotValues(this.slots.count)]
+      // In the order of the engine's frames, so that V8 sees one shape.
+      this.last = { request, kind, view: NO_VIEW, now: undefined, slots, remainingSteps: 0, clock }
     }
-    this.last.remainingSteps = STEPS_PER_RULE
+    this.last.remainingSteps = allowanceOf(Infinity, clock)
     return this.last
   }
 }
@@ -55,8 +58,8 @@ export function compileIndex(
     name: index.name,
     kinds: index.kinds,
     source: index,
-    entryFor(kind, object) {
-      const frame = frames.frameFor(kind, object)
+    entryFor(kind, object, clock) {
+      const frame = frames.frameFor(kind, object, clock)
       const included = when === undefined || required(when(frame))
       if (typeof included !== 'boolean') throw new Error(`"when" gave ${typeNameOf(included)}, not bool`)
       if (!included) return undefined

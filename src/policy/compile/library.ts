@@ -26,9 +26,9 @@ export class Library {
   readonly modules: ModuleFiles
   /** The names of each module, private ones too, and the two sets of flat names. */
   private readonly homes = new Map<string, Scope>()
-  /** By qualifier, under their qualified names. */
+  /** Each module's exports, named `module.name`. */
   private readonly exported = new Map<string, Scope>()
-  /** The same with the private names. */
+  /** Each module's names, private ones too, named `module.name`. */
   private readonly qualified = new Map<string, Scope>()
   private readonly fileScopes = new Map<object, Scope>()
 
@@ -38,7 +38,7 @@ export class Library {
     readonly kinds: Kinds,
     faults: Faults,
   ) {
-    this.modules = faults.map([files], modulesInOrder)[0] ?? new Map()
+    this.modules = faults.attempt(() => modulesInOrder(files)) ?? new Map()
     faults.throwIfAny()
     const byHome = groupBy(definitions, ({ home }) => home)
     const declareIn = (home: string): void => void faults.map(byHome.get(home) ?? [], (one) => this.declare(one))

@@ -1,15 +1,15 @@
 import type { FieldPath } from '../../kube/field-path.js'
 import type { KubeObject } from '../../kube/object.js'
+import { perObject } from '../../kube/remembered.js'
 
 type Parents = Map<unknown, { readonly parent: object; readonly step: string | number }>
 
-const parentsByRoot = new WeakMap<KubeObject, Parents>()
+const parentsOf = perObject(parentsIn)
 
 /** The path of a map or list that is part of the object, however it was reached. */
 export function placeByIdentity(root: KubeObject | null, part: unknown): FieldPath | undefined {
   if (root === null || typeof part !== 'object' || part === null) return undefined
-  const parents = parentsByRoot.get(root) ?? parentsIn(root)
-  parentsByRoot.set(root, parents)
+  const parents = parentsOf(root)
   const path: (string | number)[] = []
   for (let current: object = part; current !== root;) {
     const link = parents.get(current)

@@ -129,11 +129,11 @@ class PlaceFinder {
     if (argument) return this.place(argument.expression, argument.scope)
     if (variable?.role !== 'loop') return undefined
     const { code, scope: listScope } = variable.list
-    const element = this.frame.slots[variable.slot]
+    const element = this.frame.slots.get(variable.slot)
     if (typeof element === 'object' && element !== null) return undefined
     const overMap = isJsonObject(this.compiler.step(variable.list).evaluate(this.frame))
     if (overMap) return this.below(code.expression, element as string, listScope)
-    return this.element(code.expression, this.frame.slots[variable.positionSlot] as number, listScope)
+    return this.element(code.expression, this.frame.slots.get(variable.positionSlot) as number, listScope)
   }
 
   /** Goes on in the body of a library's function, whose result may be a place that does not exist yet. */

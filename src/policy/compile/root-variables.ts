@@ -26,7 +26,7 @@ export function rootEvaluators(slots: Slots): RootEvaluators {
       // A ReplicationController's template and any template's metadata are optional.
       return valueAt(frame.request.object, place) ?? (name === 'podSpec' ? { containers: [] } : {})
     }
-    return (frame) => (frame.slots[slot] ??= read(frame))
+    return (frame) => frame.slots.get(slot) ?? frame.slots.set(slot, read(frame))
   }
   return {
     object: (frame) => frame.request.object,

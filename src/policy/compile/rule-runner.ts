@@ -1,8 +1,9 @@
 import { mergeFailures } from '../../cel/compile-operator.js'
 import { typeNameOf } from '../../cel/convert.js'
 import type { Evaluator } from '../../cel/environment.js'
+import { mapKeys } from '../../cel/maps.js'
 import { spend } from '../../cel/meter.js'
-import { EvaluationError, Failure, Opaque, Unknown, type Result, type StringMap, type Value } from '../../cel/values.js'
+import { EvaluationError, Failure, isList, isStringMap, Unknown, type Result, type Value } from '../../cel/values.js'
 import type { Compiler } from './compiler.js'
 import type { Frame, Hit, Rule, RuleListener } from '../policy-set.js'
 import type { Loop, Step } from './scope.js'
@@ -73,7 +74,7 @@ function looped(loop: Loop, next: Stage, compiler: Compiler): Stage {
   const staleSlots = compiler.slotsStaleAfter(loop)
   return (frame, listener, pending) => {
     const result = evaluate(frame)
-    const elements = elementsOf(result)
+    const elements = elementsOf(result, frame)
     if (elements === undefined) {
       report(mergeFailures(pending, failureOf(result, `the loop "${loop.name}"`, 'a list or a map')), listener)
       return
@@ -82,20 +83,19 @@ function looped(loop: Loop, next: Stage, compiler: Compiler): Stage {
     for (let position = 0; position < elements.length; position++) {
       spend(frame, 1)
       // A policy's loop is run again for each rule. If it has one element, its steps still hold.
-      if (slots[loop.positionSlot] !== position || slots[loop.slot] !== elements[position]) {
-        slots[loop.slot] = elements[position]
-        slots[loop.positionSlot] = position
-        for (const slot of staleSlots) slots[slot] = undefined
+      if (slots.get(loop.positionSlot) !== position || slots.get(loop.slot) !== elements[position]) {
+        slots.set(loop.slot, elements[position])
+        slots.set(loop.positionSlot, position)
+        for (const slot of staleSlots) slots.set(slot, undefined)
       }
       next(frame, listener, pending)
     }
   }
 }
 
-function elementsOf(result: Result): readonly Value[] | undefined {
-  if (Array.isArray(result)) return result as Value[]
-  if (result instanceof Failure || result instanceof Opaque || typeNameOf(result) !== 'map') return undefined
-  return Object.keys(result as StringMap).sort()
+function elementsOf(result: Result, frame: Frame): readonly Value[] | undefined {
+  if (isList(result)) return result
+  return isStringMap(result) ? mapKeys(result, frame).toSorted() : undefined
 }
 
 function failureOf(result: Result, subject: string, expected: string): Failure {

@@ -71,7 +71,7 @@ export class Slots {
     return this.count++
   }
 
-  /** Every frame has room for every slot, so a definition that nothing compiles gets none. */
+  /** A definition that nothing compiles gets no slot, which keeps frames small. */
   giveOnUse<const Holder extends object>(holder: Holder): Holder & { readonly slot: number } {
     let slot: number | undefined
     const get = (): number => (slot ??= this.allocate())

@@ -73,7 +73,7 @@ export class Config {
     // An operator who turns a rule down to a warning wants no denial from it, not even when it breaks.
     const onError = (action === 'warn' || action === 'note') && rule.onError === 'deny' ? 'warn' : rule.onError
     const isQuietAtChanges = rule.replaces?.some((old) => ['off', 'note'].includes(this.treatmentOf(old) ?? ''))
-    return [{ ...rule, mode, action: action ?? rule.action, onError, isQuietAtChanges }]
+    return [{ isQuietAtChanges, ...rule, mode, action: action ?? rule.action, onError }]
   }
 
   private settingsFor(policy: string): PolicySettings {

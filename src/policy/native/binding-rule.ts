@@ -40,7 +40,8 @@ export function bindingRule(policy: NativePolicy, binding: Binding): Rule {
     }
     const inputs = Inputs.of(frame).convertedTo(version)
     for (const params of allParams) {
-      const activation = { inputs, params, variables: [], hasMatched: false, remainingSteps: frame.remainingSteps }
+      const { remainingSteps, clock } = frame
+      const activation = { inputs, params, variables: [], hasMatched: false, remainingSteps, clock }
       policy.validator.run(activation, outcomes)
       frame.remainingSteps = activation.remainingSteps
     }

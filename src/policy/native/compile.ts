@@ -5,7 +5,8 @@ import type { KindRegistry } from '../../kube/kinds.js'
 import { nameOf, stringAt, type Json } from '../../kube/object.js'
 import { formatPosition, InputError } from '../../manifests/input-error.js'
 import type { Manifest } from '../../manifests/read.js'
-import { Faults } from '../source/faults.js'
+import type { Faults } from '../source/faults.js'
+import type { Pausable } from '../pausable.js'
 import type { Policy, PolicySet } from '../policy-set.js'
 import { validate } from '../source/validate.js'
 import { bindingRule, type Binding } from './binding-rule.js'
@@ -13,27 +14,27 @@ import { bindingFormat, nativePolicyFormat, type PolicySpec } from './formats.js
 import { paramKindOf, type ParamKind } from './params.js'
 import { Validator } from './validator.js'
 
-interface NativeContext {
-  readonly kinds: KindRegistry
-}
-
-export interface NativePolicies {
+interface NativePolicies {
   /** In `enforce` mode: the loader applies the operator's settings. Their `clusterKinds` are kept whole. */
   readonly policies: readonly Policy[]
   readonly notices: PolicySet['notices']
-  readonly errors: readonly InputError[]
 }
 
 /** Takes every ValidatingAdmissionPolicy and binding of the policy folders. */
-export function compileNativePolicies(manifests: readonly Manifest[], { kinds }: NativeContext): NativePolicies {
-  const faults = new Faults()
+export function* compileNativePolicies(
+  manifests: readonly Manifest[],
+  kinds: KindRegistry,
+  faults: Faults,
+): Pausable<NativePolicies> {
   const policyManifests = byName(manifests, 'ValidatingAdmissionPolicy', faults)
   const bindings = faults.map(byName(manifests, 'ValidatingAdmissionPolicyBinding', faults), ([name, manifest]) => ({
     name,
     spec: read(manifest, bindingFormat).spec,
     position: manifest.locate(['metadata', 'name']),
   }))
-  const policies = faults.map(policyManifests.values(), (manifest) => compilePolicy(manifest, bindings, kinds, faults))
+  const policies = yield* faults.each(policyManifests.values(), (manifest) =>
+    compilePolicy(manifest, bindings, kinds, faults),
+  )
 
   const idle = policies.filter(({ rules }) => rules.length === 0)
   const stray = bindings.filter(({ spec }) => !policyManifests.has(spec.policyName))
@@ -47,7 +48,7 @@ export function compileNativePolicies(manifests: readonly Manifest[], { kinds }:
       position,
     })),
   ]
-  return { policies, notices, errors: faults.all() }
+  return { policies, notices }
 }
 
 function byName(manifests: readonly Manifest[], kind: string, faults: Faults): Map<string, Manifest> {

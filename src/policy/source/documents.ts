@@ -12,6 +12,7 @@ import { isModule, qualifiedBy } from './module-names.js'
 import { parseRuleName, type Notice, type RuleName } from '../policy-set.js'
 import { parsePolicyDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
 import { validate } from './validate.js'
+import type { Pausable } from '../pausable.js'
 
 export interface Written<Content> {
   readonly content: Content
@@ -50,7 +51,7 @@ interface Reading {
 const EMPTY = 'This holds no policy.'
 const PARAMS = 'Parameters are read from the cluster, not from a policy folder. Offline, give this file to --state too.'
 
-export function readDocuments(sources: PolicySources, faults: Faults, notices: Notice[] = []): Documents {
+export function* readDocuments(sources: PolicySources, faults: Faults, notices: Notice[]): Pausable<Documents> {
   const bundledFiles = sources.bundled ? policyFilesIn(BUNDLED_DIRECTORY) : []
   const checked = sources.bundled ? checkedDocuments(bundledFiles) : undefined
   const documents: Documents = {
@@ -72,8 +73,8 @@ export function readDocuments(sources: PolicySources, faults: Faults, notices: N
   }
   const ownFiles = withoutRepeats(faults.map(sources.directories, filesIn).flat(), bundledFiles)
   const reading: Reading = { documents, strangers: [], faults, notices }
-  if (checked === undefined) faults.map(bundledFiles, (file) => readFile(file, true, reading))
-  faults.map(ownFiles, (file) => readFile(file, false, reading))
+  if (checked === undefined) yield* faults.each(bundledFiles, (file) => readFile(file, true, reading))
+  yield* faults.each(ownFiles, (file) => readFile(file, false, reading))
   for (const stranger of reading.strangers) {
     if (isParams(stranger, documents.manifests)) notices.push({ message: PARAMS, position: stranger.locate(['kind']) })
     else faults.add(notAPolicy(stranger))

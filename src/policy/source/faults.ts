@@ -1,4 +1,5 @@
 import { InputError, InputErrors } from '../../manifests/input-error.js'
+import { atOnce, type Pausable } from '../pausable.js'
 
 /** Gathers the faults of independent parts, so that one load reports them all. */
 export class Faults {
@@ -8,8 +9,18 @@ export class Faults {
     for (const error of errors) this.byMessage.set(error.message, error)
   }
 
+  /** The work's result, or undefined if it had a fault. */
+  attempt<Outcome>(work: () => Outcome): Outcome | undefined {
+    return this.map([work], () => work())[0]
+  }
+
   /** The results for those items that had no fault. */
   map<Item, Outcome>(items: Iterable<Item>, attempt: (item: Item) => Outcome): Outcome[] {
+    return atOnce(this.each(items, attempt))
+  }
+
+  /** The same, with a pause after each item. */
+  *each<Item, Outcome>(items: Iterable<Item>, attempt: (item: Item) => Outcome): Pausable<Outcome[]> {
     const outcomes: Outcome[] = []
     for (const item of items) {
       try {
@@ -19,6 +30,7 @@ export class Faults {
         else if (thrown instanceof InputError) this.add(thrown)
         else throw thrown
       }
+      yield
     }
     return outcomes
   }

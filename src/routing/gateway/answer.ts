@@ -9,7 +9,7 @@ import type { Traefik } from '../traefik/traefik.js'
 import { subjectOf } from './choice.js'
 import { filterIn, modifiedPath, redirected } from './filters.js'
 import type { RuleMatch } from './matches.js'
-import { compareSeniority } from './precedence.js'
+import { compareSeniority } from '../age.js'
 import { mayRefer, targetOfReference } from './references.js'
 
 const BACKEND_RULES = { status: 500 }

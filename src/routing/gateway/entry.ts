@@ -14,7 +14,7 @@ import {
 import { workloadsNamed } from '../ingress/entry.js'
 import type { Inventory } from '../inventory.js'
 import { conditionOf, someNames } from '../pods.js'
-import { remembered } from '../remembered.js'
+import { remembered } from '../../kube/remembered.js'
 import { USUAL_PORTS, type HttpRequest } from '../request.js'
 import { after, doubt, failure, guarded, guardedBy, inDoubt, labelOf } from '../route.js'
 import type { Aim, Entry, FoundGuard, Miss, Route, Step, Subject } from '../route.js'

@@ -1,7 +1,7 @@
-import type { Charge } from '../../kube/label-search.js'
+import type { Charge } from '../../cel/meter.js'
 import { listAt, type Json, type KubeObject } from '../../kube/object.js'
 import { conflictBetween } from './listeners.js'
-import { compareSeniority } from './precedence.js'
+import { compareSeniority } from '../age.js'
 
 export type Displaced = {
   readonly listener: Json

@@ -1,14 +1,16 @@
-// Redirects that lead a client back into redirects for ever.
+// Redirects that lead a client back into redirects for ever. Unlike `trace`, this runs in a review, so it is metered,
+// runs no pattern, and tells only of a loop that is certain.
 import { compareText } from '../../kube/identity.js'
-import type { Charge } from '../../kube/label-search.js'
+import type { Charge } from '../../cel/meter.js'
 import { listAt, type Json, type KubeObject } from '../../kube/object.js'
+import { remembered } from '../../kube/remembered.js'
 import { urlOf, type HttpRequest } from '../request.js'
 import { CHART_PORTS } from '../traefik/chart.js'
 import { hostnamesOn, type Attached } from './attachment.js'
 import { filterIn, redirected } from './filters.js'
 import { hostnamesCovering } from './hostnames.js'
 import { listenersFor, portOf, protocolOf } from './listeners.js'
-import { candidatesFor, matchesOf, REGEX, takes, type Candidate, type RuleMatch } from './matches.js'
+import { candidatesFor, matchesOf, meets, REGEX, type Candidate, type RuleMatch } from './matches.js'
 
 // Browsers give up after 20. No chain that ends is half as long, and a path that grows never repeats.
 const MAX_REDIRECTS = 10
@@ -34,6 +36,7 @@ export function redirectLoop(
   const listeners = listAt(parent, 'spec', 'listeners')
   const routes = [own, ...others]
   const matchCount = routes.reduce((sum, { route }) => sum + matchesOf(route).length, 0)
+  const ranked = remembered((listener: Json) => remembered((host: string) => candidatesFor(host, listener, routes)))
 
   const winnerOf = (request: HttpRequest): Candidate | undefined => {
     const isOpen = listeners.some((listener) => portOf(listener) === request.port)
@@ -42,8 +45,8 @@ export function redirectLoop(
     if (listener === undefined) return undefined
     charge(matchCount * STEPS_PER_MATCH)
     // A pattern or a header might take the request out of the loop, so neither is tried.
-    const mayTake = (match: RuleMatch): boolean => takes({ ...match, others: [] }, request, () => undefined) !== false
-    const candidates = candidatesFor(request.host, listener, routes).filter(mayTake)
+    const mayTake = (match: RuleMatch): boolean => meets(request, match.path, () => undefined) !== false
+    const candidates = ranked(listener)(request.host).filter(mayTake)
     return candidates.slice(0, 1).every(isPlain) && candidates.every(({ path }) => path.type !== REGEX)
       ? candidates[0]
       : undefined
@@ -54,7 +57,7 @@ export function redirectLoop(
     if (filter === undefined) continue
     // A redirect to HTTPS that never ends is best shown where it starts from HTTPS.
     for (const listener of own.listeners.toSorted((a, b) => compareText(protocolOf(b), protocolOf(a)))) {
-      for (const start of samplesOf(match, listener)) {
+      for (const start of startsOf(match, listener)) {
         const chain = winnerOf(start)?.rule === match.rule ? endlessChain(start, winnerOf) : undefined
         // A rule that only leads into another's loop is not at fault.
         if (!chain?.slice(1).some((request) => winnerOf(request)?.rule === match.rule)) continue
@@ -70,7 +73,7 @@ function isPlain({ path, others }: RuleMatch): boolean {
   return path.type !== REGEX && others.length === 0
 }
 
-function samplesOf({ route, path }: RuleMatch, listener: Json): HttpRequest[] {
+function startsOf({ route, path }: RuleMatch, listener: Json): HttpRequest[] {
   const scheme = protocolOf(listener) === 'HTTPS' ? 'https' : 'http'
   return hostnamesOn(route, listener).map((hostname) => {
     const host = hostname.replace(/^\*|^$/, ANY_HOST)

@@ -6,7 +6,7 @@ import type { HttpRequest } from '../request.js'
 import type { Aim } from '../route.js'
 import { hostnamesOn, type Attached } from './attachment.js'
 import { covers, specificity } from './hostnames.js'
-import { compareSeniority } from './precedence.js'
+import { compareSeniority } from '../age.js'
 
 export const REGEX = 'RegularExpression'
 

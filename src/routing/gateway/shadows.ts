@@ -1,10 +1,11 @@
 // Matches that never get a request, because one just like them is tried first.
-import type { Charge } from '../../kube/label-search.js'
+import type { Charge } from '../../cel/meter.js'
 import { groupBy } from '../../kube/group-by.js'
 import { child, listAt, namespaceOf, type Json, type KubeObject } from '../../kube/object.js'
 import { hostnamesOn, type Attached } from './attachment.js'
 import { matchesOf, matchTitle, type RuleMatch } from './matches.js'
-import { compareSeniority } from './precedence.js'
+import { compareSeniority } from '../age.js'
+import { perObject } from '../../kube/remembered.js'
 
 const STEPS_PER_MATCH = 10
 
@@ -53,11 +54,11 @@ export function shadowsOf(own: Attached, others: readonly Attached[], charge: Ch
   })
 }
 
-function effectOf({ route, rule }: RuleMatch): string {
+const effectOf = perObject(({ route, rule }: RuleMatch): string => {
   const backends = listAt(rule, 'backendRefs').map((reference) => [
     child(reference, 'namespace') ?? namespaceOf(route),
     child(reference, 'name'),
     child(reference, 'port'),
   ])
   return JSON.stringify([backends, listAt(rule, 'filters')])
-}
+})

@@ -14,7 +14,7 @@ import {
   type Served,
 } from '../ingress/served.js'
 import { matchPattern } from '../patterns.js'
-import { remembered } from '../remembered.js'
+import { remembered } from '../../kube/remembered.js'
 import { isOn, wwwTwinOf } from './annotations.js'
 import type { Canary } from './canary.js'
 import { locationsOf, type Locations } from './locations.js'

@@ -1,0 +1,14 @@
+import { Clock } from '../cel/meter.js'
+
+// Other reviews wait meanwhile. What follows the end, such as the cheap rules and the answer, takes up to half as long.
+const TURN_MS = 180
+
+/** For a review, or other work of the webhook that nothing interrupts. Time without a processor does not count. */
+export function turnClock(): Clock {
+  const [started, usage] = [performance.now(), process.cpuUsage()]
+  return new Clock(() => {
+    if (performance.now() - started < TURN_MS) return true
+    const { user, system } = process.cpuUsage(usage)
+    return (user + system) / 1000 < TURN_MS
+  })
+}
