@@ -23,7 +23,7 @@ export async function loaderTarget({ directory }) {
     .filter((text) => /^kind: (\w*Policy|Library)$/m.test(text))
     .map((text) => ({ text }))
   const bundled = policyFilesIn(BUNDLED_DIRECTORY).map((file) => ({ text: readFileSync(file, 'utf8'), bundled: true }))
-  const configs = examplesIn('config.md').map((text) => ({ text, bundled: true, isConfig: true }))
+  const configs = examplesIn('reference/config.md').map((text) => ({ text, bundled: true, isConfig: true }))
   const texts = [...standalone, ...configs].map(({ text }) => text)
   const [lines, documents] = [texts.flatMap((text) => text.split('\n')), texts.flatMap(documentsOf)]
   const file = join(directory, 'fuzzed.yaml')

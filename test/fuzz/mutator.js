@@ -24,6 +24,14 @@ const AWKWARD_TEXT = [
 ]
 const AWKWARD_VALUES = [null, true, 0, -1, 1.5, 2 ** 53, 1e308, [], {}, [null], [[]], [{}]]
 
+// The API server refuses other values for these, before it calls a validating webhook.
+const FIXED_KEYS = ['apiVersion', 'kind', 'namespace', 'pathType', 'protocol', 'type', 'operator']
+// The longest list that its CustomResourceDefinitions allow.
+const MAX_GATEWAY_API_ITEMS = 64
+const OPEN_MAPS = ['annotations', 'labels', 'matchLabels', 'selector', 'nodeSelector', 'data']
+// What all the annotations of an object may hold.
+const MAX_TEXT_BYTES = 256 * 1024
+
 export class Mutator {
   #state
 
@@ -84,6 +92,54 @@ export class Mutator {
     }
     return root
   }
+
+  /** A copy with one to three lists, maps or texts grown, by about so many bytes in all. */
+  inflated(original, bytes) {
+    const root = structuredClone(original)
+    const places = placesIn(root).filter(([, key]) => !FIXED_KEYS.includes(key))
+    const ofType = (isWanted) => places.filter(([parent, key]) => isWanted(parent[key], key))
+    const lists = ofType((value) => Array.isArray(value) && value.length > 0)
+    const maps = ofType((_, key) => OPEN_MAPS.includes(key))
+    const texts = ofType((value) => typeof value === 'string' && value !== '')
+    const maxCopies = root.apiVersion.startsWith('gateway.') ? MAX_GATEWAY_API_ITEMS : Infinity
+    const edits = 1 + this.below(3)
+    for (let edit = 0; edit < edits; edit++) {
+      const [parent, key] = this.pick(this.pick([lists, lists, maps, texts].filter(({ length }) => length > 0)))
+      parent[key] = this.#grown(parent[key], bytes / edits, maxCopies)
+    }
+    return root
+  }
+
+  #grown(value, bytes, maxCopies) {
+    if (typeof value === 'string') {
+      const start = this.below(value.length)
+      const piece = this.pick([
+        value.slice(start, start + 1 + this.below(8)),
+        `${value},`,
+        this.pick(AWKWARD_TEXT) || ' ',
+      ])
+      const length = Math.min(bytes, this.pick([250, 1000, 4000, MAX_TEXT_BYTES]))
+      return value.slice(0, start) + piece.toWellFormed().repeat(length / piece.length) + value.slice(start)
+    }
+    const [key, part] = this.pick(Object.entries(value)) ?? ['key', 'value']
+    const count = Math.min(maxCopies, Math.floor(bytes / (JSON.stringify([key, part]).length + 4)))
+    // Equal copies find other faults than distinct ones, so each field is numbered in the copies or is not.
+    const choices = new Map()
+    const isNumbered = (field) => choices.get(field) ?? choices.set(field, this.below(2) === 0).get(field)
+    const copy = (n) =>
+      JSON.parse(JSON.stringify(part), (field, one) =>
+        typeof one === 'object' || FIXED_KEYS.includes(field) || !isNumbered(field) ? one : numbered(one, n),
+      )
+    const copies = Array.from({ length: count }, (_, n) => [numbered(key, n), copy(n)])
+    return Array.isArray(value)
+      ? [...value, ...copies.map(([, one]) => one)]
+      : { ...value, ...Object.fromEntries(copies) }
+  }
+}
+
+function numbered(scalar, n) {
+  if (typeof scalar === 'string') return scalar.replace(/[a-z]+(?=[^/]*$)|$/, `$&${n}`)
+  return typeof scalar === 'number' ? scalar + n : scalar
 }
 
 /** Every `[parent, key]` below a value. */

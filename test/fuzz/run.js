@@ -8,8 +8,9 @@ import { celTarget } from './cel.js'
 import { loaderTarget } from './loader.js'
 import { Mutator } from './mutator.js'
 import { reviewTarget } from './review.js'
+import { slowTarget } from './slow.js'
 
-const TARGETS = { cel: celTarget, loader: loaderTarget, review: reviewTarget }
+const TARGETS = { cel: celTarget, loader: loaderTarget, review: reviewTarget, slow: slowTarget }
 
 // Several times what loading the whole library takes. CPU time, so that a busy machine raises no false alarm.
 const MAX_CPU_MICROSECONDS = 5_000_000
