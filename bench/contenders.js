@@ -21,8 +21,11 @@ export function programPath(name) {
 }
 
 /** With the bundled policies, metrics, the decision log and the default reload interval. */
-export async function startPortcullis(scope, kubeconfig, nodeArgs = IMAGE_NODE_ARGS) {
-  const server = await startServer(scope, { args: ['--kubeconfig', kubeconfig, '--reload-seconds', '1'], nodeArgs })
+export async function startPortcullis(scope, kubeconfig, { nodeArgs = IMAGE_NODE_ARGS, args = [] } = {}) {
+  const server = await startServer(scope, {
+    args: ['--kubeconfig', kubeconfig, '--reload-seconds', '1', ...args],
+    nodeArgs,
+  })
   // The log is still written and read, but no longer kept.
   server.logReader.close()
   server.process.stdout.resume()
@@ -33,9 +36,9 @@ export async function startPortcullis(scope, kubeconfig, nodeArgs = IMAGE_NODE_A
   return Object.assign(server, { pid: server.process.pid })
 }
 
-export async function startPortcullisWith(scope, counts, nodeArgs) {
+export async function startPortcullisWith(scope, counts, options) {
   const api = await startSyntheticApiServer(scope, counts)
-  return Object.assign(await startPortcullis(scope, api.kubeconfig, nodeArgs), { api })
+  return Object.assign(await startPortcullis(scope, api.kubeconfig, options), { api })
 }
 
 export function startBare(scope) {

@@ -11,17 +11,17 @@ const CONNECTIONS = 8
 const WARM_UP_REVIEWS = 15_000
 
 /** A server, a route and the objects that it is sent in turn: as new ones, unless `requestFor` says otherwise. */
-export function workload(server, path, objects, { requestFor, warning } = {}) {
+export function workload(server, path, objects, { requestFor, says } = {}) {
   const requests = objects.map((object) => {
     const body = JSON.stringify(reviewOf(object, requestFor?.(object)))
     const headers = `Host: localhost\r\nContent-Type: application/json\r\nContent-Length: ${Buffer.byteLength(body)}`
     return Buffer.from(`POST ${path}?timeout=10s HTTP/1.1\r\n${headers}\r\n\r\n${body}`)
   })
-  return { server, requests, warning }
+  return { server, requests, says }
 }
 
 /** Stops after `seconds` or `reviews`. Returns the reviews per CPU-second of the server, and each latency in ms. */
-export async function drive({ server, requests, warning }, { seconds, reviews = Infinity, connections = CONNECTIONS }) {
+export async function drive({ server, requests, says }, { seconds, reviews = Infinity, connections = CONNECTIONS }) {
   const open = async () => {
     const socket = connect({ host: '127.0.0.1', port: server.port, ca: server.ca }).setNoDelay()
     await once(socket, 'secureConnect')
@@ -33,11 +33,11 @@ export async function drive({ server, requests, warning }, { seconds, reviews = 
   const deadline = performance.now() + seconds * 1000
   let sent = 0
   const next = () => (sent < reviews && performance.now() < deadline ? requests[sent++ % requests.length] : undefined)
-  await Promise.all(sockets.map((socket) => converse(socket, next, latencies, warning).finally(() => socket.destroy())))
+  await Promise.all(sockets.map((socket) => converse(socket, next, latencies, says).finally(() => socket.destroy())))
   return { rate: latencies.length / (cpuSeconds(server.pid) - cpuBefore), latencies }
 }
 
-function converse(socket, next, latencies, warning) {
+function converse(socket, next, latencies, says) {
   return new Promise((resolve, reject) => {
     let answer, sentAt
     const send = () => {
@@ -53,8 +53,8 @@ function converse(socket, next, latencies, warning) {
       const head = /content-length: (\d+).*?\r\n\r\n/is.exec(answer)
       if (head === null || answer.length < head.index + head[0].length + Number(head[1])) return
       // A server that fails early must not look fast, and a healthy object must not draw a word.
-      const isAsExpected = warning === undefined ? !answer.includes('"warnings"') : answer.includes(warning)
-      if (!answer.includes('"allowed":true') || !isAsExpected) return reject(new Error(answer))
+      const isAsExpected = says === undefined ? answer.includes('"allowed":true}') : answer.includes(says)
+      if (!isAsExpected) return reject(new Error(answer))
       latencies.push(performance.now() - sentAt)
       send()
     })

@@ -12,7 +12,10 @@ function ticksAsSeconds(pid, firstField) {
 /** User and system time of all its threads. */
 export const cpuSeconds = (pid) => ticksAsSeconds(pid, 14)
 
-/** The same for the children of this process that have ended. */
+/** That of its main thread alone, which is all that a review waits for. */
+export const mainThreadSeconds = (pid) => ticksAsSeconds(`${pid}/task/${pid}`, 14)
+
+/** The same as `cpuSeconds` for the children of this process that have ended. */
 export const childrenCpuSeconds = () => ticksAsSeconds('self', 16)
 
 /** Resident memory now and at its peak, in MB. */

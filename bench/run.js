@@ -7,10 +7,10 @@ import { measureAudit } from './sections/audit.js'
 import { measureBurst } from './sections/burst.js'
 import { measureCheck } from './sections/check.js'
 import { measureChurn } from './sections/churn.js'
-import { measureIngress } from './sections/ingress.js'
-import { measurePod } from './sections/pod.js'
+import { measureIngress, measurePod } from './sections/reviews.js'
 import { measureCompare, measureRoutes, measureTrace } from './sections/routes.js'
 import { measureScale, measureTenfoldScale } from './sections/scale.js'
+import { measureWaiting } from './sections/waiting.js'
 
 const SECTIONS = {
   pod: measurePod,
@@ -20,6 +20,7 @@ const SECTIONS = {
   routes: measureRoutes,
   audit: measureAudit,
   burst: measureBurst,
+  waiting: measureWaiting,
   'api-server': measureApiServer,
   check: measureCheck,
   trace: measureTrace,
@@ -35,6 +36,7 @@ const FULL = {
   creates: 1000,
   churnSeconds: 600,
   restSeconds: 60,
+  floodSeconds: 30,
 }
 const SHORT = {
   rounds: 3,
@@ -44,6 +46,7 @@ const SHORT = {
   creates: 100,
   churnSeconds: 30,
   restSeconds: 10,
+  floodSeconds: 10,
 }
 
 program

@@ -10,11 +10,8 @@ import { atMost, figure, number, percentile } from '../figures.js'
 import { pod } from '../objects.js'
 import { memoryOf } from '../process-usage.js'
 
-// The chart's default.
-const WEBHOOK_TIMEOUT_SECONDS = 5
-
 export async function measureBurst(scope) {
-  const server = await startPortcullisWith(scope, LARGE, CHART_NODE_ARGS)
+  const server = await startPortcullisWith(scope, LARGE, { nodeArgs: CHART_NODE_ARGS })
   const secondsFor = async (body) => {
     const began = performance.now()
     const answer = await server.send('/validate', body)
@@ -22,13 +19,8 @@ export async function measureBurst(scope) {
     return (performance.now() - began) / 1000
   }
 
-  const rows = []
-  const costly = costlyObjects().map((object) => [object.kind, JSON.stringify(reviewOf(object, { oldObject: object }))])
-  for (const [kind, body] of costly) {
-    rows.push(atMost(`Update of the costliest ${kind}`, await secondsFor(body), WEBHOOK_TIMEOUT_SECONDS, ' s'))
-  }
-
-  const bodies = [...largeBodies(), ...costly.map(([, body]) => body)]
+  const costly = costlyObjects().map((object) => JSON.stringify(reviewOf(object, { oldObject: object })))
+  const bodies = [...largeBodies(), ...costly]
   const small = JSON.stringify(reviewOf(pod(0)))
   const waits = []
   let isOver = false
@@ -40,7 +32,6 @@ export async function measureBurst(scope) {
   ])
   const burst = `${bodies.length} reviews of ${number(bodies.reduce((sum, { length }) => sum + length, 0) / 1e6)} MB at once`
   return [
-    ...rows,
     figure(
       `Pod review beside ${burst}`,
       `p99 ${number(percentile(waits, 0.99))} ms, longest ${number(percentile(waits, 1))} ms`,

@@ -20,11 +20,8 @@ const STORED_SERVICES = times(50, (n) => service(n))
 const REVIEWS = {
   'New Ingress': [times(50, (n) => ingress(n, `new-${n}`))],
   'New Service': [times(50, (n) => service(n, `new-${n}`))],
-  'Service that loses the port of its Ingress': [
-    STORED_SERVICES.map(onPort(81)),
-    { requestFor: update, warning: BREAKS },
-  ],
-  'Deletion of a Service with an Ingress': [STORED_SERVICES, { requestFor: deletion, warning: BREAKS }],
+  'Service that loses the port of its Ingress': [STORED_SERVICES.map(onPort(81)), { requestFor: update, says: BREAKS }],
+  'Deletion of a Service with an Ingress': [STORED_SERVICES, { requestFor: deletion, says: BREAKS }],
 }
 
 export const measureScale = (scope, effort) => measure(scope, effort, LARGE, { hasTargets: true })
