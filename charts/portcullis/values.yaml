@@ -57,7 +57,7 @@ audit:
     annotations: {}
 
 image:
-  # -- Where you pushed the image. None is published.
+  # -- Where the image is. A published chart names the image that was published with it.
   repository: portcullis
   # -- If empty, the chart's `appVersion`.
   tag: ''

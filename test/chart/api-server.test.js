@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url'
 import t from 'tap'
 import { parse } from 'yaml'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
+import { releasedFolder } from '../compat/release.js'
 import { objectPath, skipWithoutControlPlane, startControlPlane } from '../support/control-plane.js'
 import { eventually } from '../support/eventually.js'
 import { CHART, helm, helmValues, RELEASE, render, runHelm } from '../support/helm.js'
@@ -108,25 +109,35 @@ for (const program of ['helm', 'helm3']) {
   })
 }
 
-t.test('an upgrade adds the audit while no replica answers, also with --reuse-values', { skip }, async (t) => {
-  // The same chart without the audit's values stands for an earlier one.
-  const earlier = folderWith({})
-  cpSync(CHART, earlier, { recursive: true })
-  const defaults = parse(readFileSync(`${CHART}/values.yaml`, 'utf8'))
-  writeFileSync(join(earlier, 'values.yaml'), JSON.stringify({ ...defaults, audit: undefined }))
-  const [role, deployment] = [
-    named('rbac.authorization.k8s.io/v1', 'ClusterRole', `${RELEASE}-audit`),
-    named('apps/v1', 'Deployment', `${RELEASE}-audit`, RELEASE),
-  ]
-  for (const program of ['helm', 'helm3']) {
+t.test("the last release's chart is upgraded and rolled back while no replica answers", { skip }, async (t) => {
+  const released = join(releasedFolder('charts'), 'portcullis')
+  const audit = named('rbac.authorization.k8s.io/v1', 'ClusterRole', `${RELEASE}-audit`)
+  const imageOf = async () =>
+    (await read(named('apps/v1', 'Deployment', RELEASE, RELEASE))).spec.template.spec.containers[0].image
+  const { version } = parse(readFileSync(`${CHART}/Chart.yaml`, 'utf8'))
+  for (const [program, reuse] of [
+    ['helm', '--reset-then-reuse-values'],
+    ['helm3', '--reuse-values'],
+  ]) {
     const run = (...args) => helm(program, args, { plane })
-    await run('install', RELEASE, earlier, '--set=failurePolicy=Fail,audit.enabled=false')
-    await eventually('writes are refused', () => isRefused({ ...role, metadata: { name: 'other' } }))
-    t.equal((await plane.get(role)).status, 404)
-    await run('upgrade', RELEASE, CHART, '--reuse-values', '--set=audit.enabled=true')
-    t.match([await read(role), await read(deployment)], [role, deployment])
+    await run('install', RELEASE, released, '--set=failurePolicy=Fail,image.repository=example.com/own')
+    await plane.mergePatch(secret, { data: { 'ca.crt': 'AAAA' } })
+    await eventually('writes are refused', () => isRefused({ ...audit, metadata: { name: 'other' } }))
+
+    // That release would have to review the audit's rights, so they come with a second upgrade.
+    await run('upgrade', RELEASE, CHART, reuse, '--set=audit.enabled=false')
+    t.equal(await imageOf(), `example.com/own:${version}`)
+    t.match((await read(validating)).webhooks[0], { failurePolicy: 'Fail' })
+    t.match(JSON.stringify(await read(validating)), 'httproutes')
+    await eventually("the audit's rights are let through", async () => !(await isRefused(audit)))
+    await run('upgrade', RELEASE, CHART, reuse, '--set=audit.enabled=true')
+    t.match(await read(audit), audit)
+
+    await run('rollback', RELEASE, '1')
+    t.equal(await imageOf(), 'example.com/own:0.1.0')
+    t.strictSame((await read(secret)).data, { 'ca.crt': 'AAAA' })
     await run('uninstall', RELEASE)
-    t.equal((await plane.get(role)).status, 404)
+    t.equal((await plane.get(audit)).status, 404)
   }
 })
 

@@ -6,15 +6,15 @@ import { fileURLToPath } from 'node:url'
 
 export const IMAGE_REPOSITORY = 'localhost/portcullis'
 export const IMAGE_TAG = 'test'
+export const RELEASED_TAG = 'released'
 export const PAUSE_IMAGE = 'localhost/pause:test'
-export const IMAGE_ARCHIVES = ['pause.tar', 'portcullis.tar']
 
-const PROJECT = fileURLToPath(new URL('../..', import.meta.url))
+export const PROJECT = fileURLToPath(new URL('../..', import.meta.url))
 const BUILD_COMMANDS = ['/bin/sh', '/bin/rm', '/bin/chmod', '/usr/bin/env']
 const NODE_PREFIX = '/opt/node'
 
-/** Writes `IMAGE_ARCHIVES` into the directory. `node` is the executable that the image will run. */
-export function buildImages(directory, node) {
+/** Writes a NAME.tar for each image into the directory. `node` is what they run, and `sources` has a folder by tag. */
+export function buildImages(directory, node, sources) {
   const storage = ['--root', join(directory, 'images'), '--runroot', join(directory, 'images-run')]
   const buildah = (...args) =>
     execFileSync('buildah', [...storage, '--storage-driver=vfs', ...args], { encoding: 'utf8', stdio: 'pipe' })
@@ -38,12 +38,12 @@ export function buildImages(directory, node) {
     `ENV npm_config_update_notifier=false npm_config_registry=${npmSetting('registry')}`,
     ...(process.env.NODE_EXTRA_CA_CERTS ? ['ENV NODE_EXTRA_CA_CERTS=/extra-ca.pem'] : []),
   ])
-  const image = `${IMAGE_REPOSITORY}:${IMAGE_TAG}`
+  const save = (name, file) => buildah('push', name, `docker-archive:${join(directory, file)}:${name}`)
+  save(PAUSE_IMAGE, 'pause.tar')
   const bases = ['--build-arg=BUILD_IMAGE=localhost/build', '--build-arg=RUNTIME_IMAGE=localhost/runtime']
-  build(image, PROJECT, ...bases, `--volume=${npmCache}:/npm-cache`)
-
-  for (const [position, name] of [PAUSE_IMAGE, image].entries()) {
-    buildah('push', name, `docker-archive:${join(directory, IMAGE_ARCHIVES[position])}:${name}`)
+  for (const [tag, source] of Object.entries(sources)) {
+    build(`${IMAGE_REPOSITORY}:${tag}`, source, ...bases, `--volume=${npmCache}:/npm-cache`)
+    save(`${IMAGE_REPOSITORY}:${tag}`, `${tag}.tar`)
   }
 }
 

@@ -1,12 +1,12 @@
 // A one-node cluster with real pods. It runs only inside the sandbox, whose end also ends all that is started here.
 import { execFile } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { startControlPlane } from '../support/control-plane.js'
 import { startDaemon } from '../support/daemon.js'
 import { locatePrograms } from '../support/programs.js'
-import { IMAGE_ARCHIVES, PAUSE_IMAGE } from './images.js'
+import { PAUSE_IMAGE } from './images.js'
 import { NODE_PROGRAMS, RUNTIME_ROOT } from './machine.js'
 import { NODE_ADDRESS } from './sandbox.js'
 
@@ -30,7 +30,8 @@ export async function startNode(directory, moreApiServerArgs) {
     startDaemon(paths[name] ?? name, args, { logFile: join(directory, 'logs', `${name}.log`), isReady })
   const startRuntime = async () => {
     await start('containerd', [`--config=${writeContainerdConfig(directory)}`], () => ctr('version'))
-    for (const archive of IMAGE_ARCHIVES) await ctr('images', 'import', join(directory, archive))
+    const archives = readdirSync(directory).filter((file) => file.endsWith('.tar'))
+    for (const archive of archives) await ctr('images', 'import', join(directory, archive))
   }
 
   mkdirSync(join(directory, 'logs'))

@@ -27,9 +27,9 @@ export class Release {
     return stdout
   }
 
-  install() {
-    const image = { repository: IMAGE_REPOSITORY, tag: IMAGE_TAG }
-    return this.helm(['install', RELEASE, CHART, '--values=-', '--wait', TIMEOUT], { image })
+  install({ chart = CHART, tag = IMAGE_TAG, values = {} } = {}) {
+    const image = { repository: IMAGE_REPOSITORY, tag }
+    return this.helm(['install', RELEASE, chart, '--values=-', '--wait', TIMEOUT], { image, ...values })
   }
 
   startUpgrade(values, ...flags) {

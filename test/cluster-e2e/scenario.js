@@ -8,10 +8,10 @@ import { eventually } from '../support/eventually.js'
 import { helmValues, RELEASE } from '../support/helm.js'
 import { CertManager, tlsSecret } from './cert-manager.js'
 import { callWithoutCertificate, prepareClientCertificate, SERVICE_HOST, validForADay } from './client-certificate.js'
-import { underLoad } from './load.js'
 import { ctr, startNode } from './node.js'
 import { Release } from './release.js'
 import * as samples from './samples.js'
+import { secondsSince, stepsOn } from './steps.js'
 
 const [directory, form] = process.argv.slice(2)
 const isShort = form === 'short'
@@ -20,27 +20,7 @@ const CUSTOM_POLICIES = fileURLToPath(new URL('../chart/fixtures/policies', impo
 const clientCertificate = await prepareClientCertificate(directory)
 const plane = await startNode(directory, clientCertificate.apiServerArgs)
 const release = new Release(plane)
-const send = (object) => plane.create(object, { dryRun: true })
-const isPatched = async () => (await send(samples.hostNetworkPod)).body.spec?.dnsPolicy === 'ClusterFirstWithHostNet'
-const secondsSince = (start) => `${((performance.now() - start) / 1000).toFixed(1)} s`
-
-async function step(title, run) {
-  const started = performance.now()
-  try {
-    const figures = await run()
-    console.log(`ok - ${title} (${[figures ?? [], secondsSince(started)].flat().join(', ')})`)
-  } catch (error) {
-    console.log(`not ok - ${title}\n${error.stack}\n${await release.diagnosis()}`)
-    process.exit(1)
-  }
-}
-
-async function withNoFailedCall(work) {
-  const { requests, failures, seconds } = await underLoad(plane, work)
-  assert.equal(failures.length, 0, `${failures.length} of ${requests} failed:\n${[...new Set(failures)].join('\n')}`)
-  assert.ok(requests > seconds, `${requests} requests in ${seconds} s are no load`)
-  return `0 of ${requests} requests failed`
-}
+const { send, isPatched, step, withNoFailedCall } = stepsOn(plane, release)
 
 /** Until the Secret has a certificate and an authority that are both new, and no other. */
 async function rotation() {

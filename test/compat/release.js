@@ -1,4 +1,4 @@
-// The policies/ folder of the last release, which is what authors have copied and written against.
+// The folders of the last release: policies/, which authors have copied and written against, and charts/.
 import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -7,13 +7,14 @@ import { parse } from 'yaml'
 import { runTests } from '#dist/testing/run-tests.js'
 import { folderWith } from '../support/inline-policies.js'
 
-const ARCHIVE = fileURLToPath(new URL('fixtures/policies-8f5f29e.tar.gz', import.meta.url))
+export const LAST_RELEASE = '8f5f29e'
 
 /** A new copy of the folder. */
-export function releasedFolder() {
+export function releasedFolder(name = 'policies') {
+  const archive = fileURLToPath(new URL(`fixtures/${name}-${LAST_RELEASE}.tar.gz`, import.meta.url))
   const folder = folderWith({})
-  execFileSync('tar', ['-xzf', ARCHIVE, '-C', folder])
-  return join(folder, 'policies')
+  execFileSync('tar', ['-xzf', archive, '-C', folder])
+  return join(folder, name)
 }
 
 const lib = join(releasedFolder(), 'lib')

@@ -21,8 +21,16 @@ const INSTALL_DIRECTORY = process.env.PORTCULLIS_TEST_TOOLS ?? fileURLToPath(new
 export const LOCATED_VARIABLE = 'PORTCULLIS_TEST_PROGRAMS'
 
 // Tests compare Portcullis with the API server's own behaviour, so the server's minor version is fixed.
-const kubernetesServer = { conda: 'kubernetes-server=1.34', ask: ['--version'], accept: /v1\.34\./ }
-const kubernetesNode = { ...kubernetesServer, conda: 'kubernetes-node=1.34' }
+const KUBERNETES = process.env.PORTCULLIS_TEST_KUBERNETES ?? '1.34'
+export const KUBERNETES_MINOR = Number(KUBERNETES.split('.')[1])
+
+const kubernetesServer = {
+  conda: `kubernetes-server=${KUBERNETES}`,
+  ask: ['--version'],
+  accept: RegExp(`v${KUBERNETES}\\.`),
+}
+const kubernetesNode = { ...kubernetesServer, conda: `kubernetes-node=${KUBERNETES}` }
+const kubectlMinors = [-1, 0, 1].map((skew) => KUBERNETES_MINOR + skew).join('|')
 
 const PROGRAMS = {
   etcd: { conda: 'etcd', ask: ['--version'], accept: /Version: 3\.([4-9]|\d\d)\./ },
@@ -31,9 +39,9 @@ const PROGRAMS = {
   'kube-scheduler': kubernetesServer,
   // kubectl supports one minor version of skew. A vendor's suffix marks a dispatcher that runs some other kubectl.
   kubectl: {
-    conda: 'kubernetes-client=1.34',
+    conda: `kubernetes-client=${KUBERNETES}`,
     ask: ['version', '--client'],
-    accept: /Client Version: v1\.3[345]\.\d+(?![\w.+-]*dispatcher)\b/,
+    accept: RegExp(String.raw`Client Version: v1\.(${kubectlMinors})\.\d+(?![\w.+-]*dispatcher)\b`),
   },
   kubelet: kubernetesNode,
   'kube-proxy': kubernetesNode,
