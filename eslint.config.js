@@ -14,6 +14,7 @@ const layers = [
   'api',
   'cluster',
   'audit',
+  'chart',
   'certificates',
   'testing',
   'report',

@@ -1,13 +1,10 @@
 import { readFileSync } from 'node:fs'
-import { fileURLToPath } from 'node:url'
-import { format, resolveConfig } from 'prettier'
-import { bundledDigest, digestOfTexts, recordOfBundled } from '#dist/cli/helm-values-bundled.js'
-import { chartNeeds } from '#dist/cli/helm-values-needs.js'
-import { toHelmYaml } from '#dist/cli/helm-values-yaml.js'
+import { bundledDigest, digestOfTexts, recordOfBundled } from '#dist/chart/bundled.js'
+import { chartNeeds } from '#dist/chart/needs.js'
+import { toHelmYaml } from '#dist/chart/yaml.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { describedValues, valuesReference, valuesSchema } from './values.js'
-
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url))
+import { formattedFiles, inProject } from '../formatted-files.js'
 
 /** The `path` and `text` of each. */
 export function generatedChartFiles() {
@@ -15,15 +12,10 @@ export function generatedChartFiles() {
   const files = {
     'charts/portcullis/files/bundled-needs.yaml': bundledNeeds(),
     'charts/portcullis/values.schema.json': JSON.stringify(valuesSchema(values)),
-    'src/cli/helm-values-bundled.json': JSON.stringify(recordOfBundled()),
+    'src/chart/bundled.json': JSON.stringify(recordOfBundled()),
     'docs/reference/values.md': valuesReference(values),
   }
-  return Promise.all(
-    Object.entries(files).map(async ([name, text]) => {
-      const path = inProject(name)
-      return { path, text: await format(text, { ...(await resolveConfig(path)), filepath: path }) }
-    }),
-  )
+  return formattedFiles(files)
 }
 
 function bundledNeeds() {

@@ -1,11 +1,10 @@
-import { fileURLToPath } from 'node:url'
-import { format, resolveConfig } from 'prettier'
 import { z } from 'zod'
 import { configFormat, libraryFormat, policyFormat } from '#dist/policy/source/formats.js'
 import { libraryTestFormat, testFormat } from '#dist/testing/format.js'
 import { catalogue } from './catalogue.js'
 import { functions } from './functions.js'
 import { modulesPage } from './modules.js'
+import { formattedFiles } from '../formatted-files.js'
 
 // Draft 7 is the newest that the YAML language server reads in full.
 const jsonSchema = (title, fileFormat) =>
@@ -22,10 +21,5 @@ export function generatedReferenceFiles() {
     'schemas/config.json': jsonSchema('Portcullis config', configFormat),
     'schemas/test.json': jsonSchema('Portcullis test', z.union([testFormat, libraryTestFormat])),
   }
-  return Promise.all(
-    Object.entries(texts).map(async ([name, text]) => {
-      const path = fileURLToPath(new URL(`../../${name}`, import.meta.url))
-      return { path, text: await format(text, { ...(await resolveConfig(path)), filepath: path }) }
-    }),
-  )
+  return formattedFiles(texts)
 }

@@ -13,6 +13,7 @@ import { blame, gained } from './gains.js'
 import type { LedgerEntry } from './ledger.js'
 import { judgeStored } from './offline-admission.js'
 import type { WatchedCluster } from './watched-cluster.js'
+import { hasKind } from '../kube/kinds.js'
 
 export interface ChangeOptions {
   readonly now: number
@@ -88,7 +89,7 @@ function changeOf(
   const identity = { kind, namespace: kind.namespaced ? request.namespace : '', name }
   if (dependents.isBeingDeleted(identity.namespace)) return undefined
   if (!isScaling) {
-    const isRead = !subResource && policies.needs.kinds.some(({ id }) => id === kind.id)
+    const isRead = !subResource && hasKind(policies.needs.kinds, kind)
     // A creation may follow a deletion at once, or be about to fail because the object exists.
     return isRead ? new Change(identity, oldObject ?? dependents.get(identity)?.object, object, clock) : undefined
   }

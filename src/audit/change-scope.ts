@@ -2,8 +2,8 @@
 import { CONTROLLER_USERS } from '../engine/template-pod.js'
 import { resourceRuleFor, type AdmissionRequest, type Operation, type ResourceRule } from '../kube/admission-request.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
-import { builtInKind, type Kind } from '../kube/kinds.js'
-import { stringAt, type KubeObject } from '../kube/object.js'
+import { builtInKind, hasKind, type Kind } from '../kube/kinds.js'
+import { isTerminating, type KubeObject } from '../kube/object.js'
 import { rulesOf, type PolicySet, type Rule } from '../policy/policy-set.js'
 import { ownerOf } from './ownership.js'
 
@@ -46,15 +46,11 @@ export function isScalable({ id }: Kind): boolean {
   return SCALABLE_KINDS.some((kind) => kind.id === id)
 }
 
-export function isTerminating(object: KubeObject | null): boolean {
-  return stringAt(object, 'metadata', 'deletionTimestamp') !== ''
-}
-
 /** The workloads whose number of replicas a rule judges or looks up. */
 function scaledKinds(policies: PolicySet): Kind[] {
   const rules = rulesOf(policies)
   return SCALABLE_KINDS.filter(
-    (kind) => policies.needs.kinds.some(({ id }) => id === kind.id) || rules.some((rule) => judgesStored(rule, kind)),
+    (kind) => hasKind(policies.needs.kinds, kind) || rules.some((rule) => judgesStored(rule, kind)),
   )
 }
 
@@ -64,11 +60,11 @@ export function dependentKinds(policies: PolicySet): Kind[] {
   const scaled = scaledKinds(policies)
   return policies.kinds
     .all()
-    .filter((kind) => scaled.some(({ id }) => id === kind.id) || lookingAround.some((rule) => judgesStored(rule, kind)))
+    .filter((kind) => hasKind(scaled, kind) || lookingAround.some((rule) => judgesStored(rule, kind)))
 }
 
 export function listingAlso(kinds: readonly Kind[], needs: ClusterNeeds): ClusterNeeds {
-  const unlisted = kinds.filter((kind) => !needs.kinds.some(({ id }) => id === kind.id))
+  const unlisted = kinds.filter((kind) => !hasKind(needs.kinds, kind))
   return { ...needs, kinds: [...needs.kinds, ...unlisted] }
 }
 

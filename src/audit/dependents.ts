@@ -1,11 +1,11 @@
 import type { FollowedView } from '../cluster/view-follower.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { Identity } from '../kube/identity.js'
-import type { Kind } from '../kube/kinds.js'
+import { hasKind, type Kind } from '../kube/kinds.js'
 import type { LookUp } from '../kube/look-ups.js'
-import type { KubeObject } from '../kube/object.js'
+import { isTerminating, type KubeObject } from '../kube/object.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import { canBeBroken, isTerminating } from './change-scope.js'
+import { canBeBroken } from './change-scope.js'
 import { Ledger, type LedgerEntry } from './ledger.js'
 import { judgeStored } from './offline-admission.js'
 import { turnClock } from './turn-clock.js'
@@ -58,7 +58,7 @@ export class Dependents extends Ledger {
   }
 
   protected wants(kind: Kind, object: KubeObject): boolean {
-    return this.kinds.some(({ id }) => id === kind.id) && canBeBroken(kind, object)
+    return hasKind(this.kinds, kind) && canBeBroken(kind, object)
   }
 
   /** Without exemptions, since one may expire. */

@@ -1,5 +1,5 @@
 import type { Filing, IndexDefinition } from '../kube/cluster-view.js'
-import type { Kind } from '../kube/kinds.js'
+import { hasKind, type Kind } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
 import { groupBy } from '../kube/group-by.js'
 import { holdsVariable } from '../manifests/variables.js'
@@ -34,7 +34,7 @@ export class Doubts {
     let keys = this.keys.get(index)
     if (keys === undefined) {
       const filed = this.definitions
-        .filter(({ kind }) => index.kinds.some(({ id }) => id === kind.id))
+        .filter(({ kind }) => hasKind(index.kinds, kind))
         .flatMap(
           (definition) =>
             this.filing(index, definition.kind, definition.object)?.keys.map((key) => ({ key, definition })) ?? [],

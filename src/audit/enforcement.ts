@@ -6,7 +6,7 @@ import { mayDeny, type Policy, type PolicySet, type Rule } from '../policy/polic
 import type { ScannedObject, Subject } from './roll-up.js'
 
 /** Gravest first. `unknown` is given in place of `patches` and `safe` where a denial or a patch may have been missed. */
-export const ANSWERS = ['denies', 'unknown', 'patches', 'safe'] as const
+const ANSWERS = ['denies', 'unknown', 'patches', 'safe'] as const
 
 export interface Enforcement {
   readonly policy: string

@@ -21,7 +21,7 @@ export interface Judgement {
   readonly metPatch?: boolean
 }
 
-export class Judge {
+export class FileJudge {
   private readonly now = Date.now()
   private readonly variants: Variants
   private readonly doubts: Doubts

@@ -5,18 +5,14 @@ import { formatPath } from '../kube/field-path.js'
 import { objectLabel } from '../kube/object-name.js'
 import type { PolicySet, Rule } from '../policy/policy-set.js'
 import type { Change } from './change.js'
+import { takeOne, tally } from '../kube/group-by.js'
 
 /** A fault is the same if its rule and its field are, whatever its words. Each old one excuses one new one. */
 export function gained(after: readonly Finding[], findBefore: () => readonly Finding[]): Finding[] {
   if (after.length === 0) return []
   const keyOf = ({ policy, rule, field }: Finding): string => `${policy}/${rule} ${field}`
-  const old = new Map<string, number>()
-  for (const key of findBefore().map(keyOf)) old.set(key, (old.get(key) ?? 0) + 1)
-  return after.filter((finding) => {
-    const left = old.get(keyOf(finding)) ?? 0
-    old.set(keyOf(finding), left - 1)
-    return left <= 0
-  })
+  const old = tally(findBefore().map(keyOf))
+  return after.filter((finding) => !takeOne(old, keyOf(finding)))
 }
 
 /** A change, with the request that makes it and what the changed object's own rules found. */

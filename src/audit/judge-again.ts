@@ -1,6 +1,6 @@
 import { evaluate } from '../engine/evaluate.js'
 import type { Finding } from '../engine/finding.js'
-import { podCreationOf, templatePath } from '../engine/template-pod.js'
+import { podCreationOf } from '../engine/template-pod.js'
 import { creationOf } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import { formatPath } from '../kube/field-path.js'
@@ -9,6 +9,7 @@ import { listAt, namespaceOf, stringAt, valueAt, type KubeObject } from '../kube
 import type { PolicySet } from '../policy/policy-set.js'
 import { admitOffline } from './offline-admission.js'
 import { seenIn, type Results, type StoredFinding } from './roll-up.js'
+import { templatePath } from '../kube/pod-spec.js'
 
 const CONTROLLER_MANAGER = { username: 'system:kube-controller-manager', groups: [] }
 

@@ -1,11 +1,10 @@
-import { builtInKind, KindRegistry, type Kind } from '../kube/kinds.js'
+import { builtInKind, KindRegistry, kindsWith, type Kind } from '../kube/kinds.js'
 import { nameOf, namespaceOf, objectAt, type KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { messageOf, statusOf, type ApiClient } from '../api/api-client.js'
 import { readAll } from '../api/read-all.js'
 import type { Unread } from '../api/unread.js'
-import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import { discoverKinds, isJudged, kindsToScan } from './scan-kinds.js'
@@ -15,6 +14,7 @@ import type { ScannedObject } from './roll-up.js'
 import { Scanner, type ScanSetting } from './scanner.js'
 import { listedView } from '../cluster/listed-view.js'
 import { isWithheld, type ReadLimits } from '../cluster/store.js'
+import { allWithDefaults } from '../kube/defaults.js'
 
 export interface ScanOptions extends ReadLimits {
   /** None means the whole cluster. Neighbours in other namespaces are read either way. */

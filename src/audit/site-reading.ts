@@ -10,7 +10,7 @@ import type { KubeObject } from '../kube/object.js'
 import { InputError } from '../manifests/input-error.js'
 import type { Compiler } from '../policy/compile/compiler.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import { compileTyped } from '../policy/standalone-expression.js'
+import { compileFromText } from '../policy/standalone-expression.js'
 import { isStored } from '../routing/age.js'
 import type { CarryOver } from '../routing/compare/carry-over.js'
 import type { RulePlace } from '../routing/gateway/entry.js'
@@ -37,7 +37,7 @@ const QUESTIONS = {
 type Question = keyof typeof QUESTIONS
 
 export class SiteReader {
-  private readonly expression = remembered((question: Question) => compileTyped(QUESTIONS[question], this.libraries))
+  private readonly expression = remembered((question: Question) => compileFromText(QUESTIONS[question], this.libraries))
 
   constructor(private readonly libraries: Compiler) {}
 

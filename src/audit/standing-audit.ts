@@ -4,7 +4,7 @@ import type { Encounter } from '../engine/finding.js'
 import type { ClusterView } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
 import { compareText, identityKey, type Identity } from '../kube/identity.js'
-import { builtInKind, splitApiVersion, type Kind } from '../kube/kinds.js'
+import { builtInKind, hasKind, splitApiVersion, type Kind } from '../kube/kinds.js'
 import { objectLookUp } from '../kube/look-ups.js'
 import { objectAt, type JsonObject, type KubeObject } from '../kube/object.js'
 import { podPath } from '../kube/pod-spec.js'
@@ -133,7 +133,7 @@ export class StandingAudit extends Ledger {
   }
 
   protected wants(kind: Kind): boolean {
-    return this.settings.kinds.some(({ id }) => id === kind.id)
+    return hasKind(this.settings.kinds, kind)
   }
 
   protected judge(identity: Identity, object: KubeObject, view: ClusterView): void {

@@ -1,6 +1,6 @@
 import type { Unread } from '../api/unread.js'
 import type { Encounter } from '../engine/finding.js'
-import { kindId, splitApiVersion, type Kind } from '../kube/kinds.js'
+import { hasKind, kindId, splitApiVersion, type Kind } from '../kube/kinds.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import type { Reference } from './ownership.js'
 
@@ -23,7 +23,7 @@ export class UnreadKinds {
   /** Without a reason, the kind can be read. */
   set(kind: Kind, reason: string | undefined): void {
     if (reason === undefined) this.reasons.delete(kind.id)
-    else if (this.expected.some(({ id }) => id === kind.id)) {
+    else if (hasKind(this.expected, kind)) {
       this.reasons.set(kind.id, { what: kind.kind, reason })
       this.unsettled.add(kind.id)
     }

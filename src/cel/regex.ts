@@ -19,9 +19,9 @@ const MAX_REMEMBERED_ANSWERS = 64
 const MAX_LINEAR_LENGTH = 64
 const MAX_LINEAR_CHOICES = 3
 
+/** Loaded on first use: many runs of the command line never match a pattern. */
 let library: typeof Re2 | undefined
 
-/** Loaded on first use: many runs of the command line never match a pattern. */
 function compileProgram(pattern: string): Re2.RE2JS | EvaluationError {
   library ??= createRequire(import.meta.url)('re2js') as typeof Re2
   try {

@@ -1,5 +1,4 @@
 import { Unknown } from '../cel/values.js'
-import { allWithDefaults } from '../cluster/fixed-cluster.js'
 import type { Finding, Verdict } from '../engine/finding.js'
 import { formatPath } from '../kube/field-path.js'
 import type { Kind } from '../kube/kinds.js'
@@ -15,10 +14,11 @@ import { FILE_CHECKS_POLICY, type PolicySet } from '../policy/policy-set.js'
 import type { JudgedObject, PlacedFinding, Report } from '../report/report.js'
 import { previewChanges, type Applied } from '../audit/change-preview.js'
 import { dependentKinds, listingAlso } from '../audit/change-scope.js'
-import { Judge, type Judgement } from '../audit/file-judge.js'
+import { FileJudge, type Judgement } from '../audit/file-judge.js'
 import { objectLabel, type ObjectName } from '../kube/object-name.js'
 import { indexError, readCluster, type ClusterOptions } from './cluster-options.js'
 import { withoutOptimiser } from './optimiser.js'
+import { allWithDefaults } from '../kube/defaults.js'
 
 export interface CheckSettings extends ClusterOptions {
   readonly namespace: string
@@ -102,7 +102,7 @@ export async function checkPaths(
   )
   const indexErrors = indexFailures.filter((failure) => !unreliable.has(objectLabel(failure))).map(indexError)
 
-  const judge = new Judge(policies, view, subjects, read)
+  const judge = new FileJudge(policies, view, subjects, read)
   const judgeAll = (): Judged[] =>
     subjects.map((subject) => {
       const { manifest, file, variables, kind } = subject

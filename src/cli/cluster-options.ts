@@ -6,20 +6,21 @@ import type { ApiClient } from '../api/api-client.js'
 import { canBeBroken } from '../audit/change-scope.js'
 import type { ClusterLog, ClusterReader, ClusterSource } from '../cluster/cluster-source.js'
 import { kubeconfigCredentials, podCredentials, type CredentialSource } from '../api/credentials.js'
-import { allWithDefaults, FixedCluster, kindsWith } from '../cluster/fixed-cluster.js'
+import { FixedCluster } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import type { Unread } from '../api/unread.js'
 import type { ClusterStore } from '../cluster/store.js'
 import { trim } from '../cluster/trim.js'
 import type { ClusterNeeds } from '../kube/cluster-view.js'
-import { builtInKind, kindsDeclaredBy, type Kind, type KindRegistry } from '../kube/kinds.js'
+import { builtInKind, kindsDeclaredBy, kindsWith, type Kind, type KindRegistry } from '../kube/kinds.js'
 import { objectLabel } from '../kube/object-name.js'
 import { namespaceOf, objectAt, type KubeObject } from '../kube/object.js'
 import { plainVersion } from '../kube/version.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { readManifests } from '../manifests/read.js'
 import { collect } from './policy-options.js'
+import { allWithDefaults } from '../kube/defaults.js'
 
 export interface ClusterOptions {
   readonly state?: readonly string[]
@@ -55,7 +56,7 @@ function parseKubeVersion(text: string): string {
   return version
 }
 
-/** For `serve`: a kubeconfig, state files or the pod's own cluster, else only unknowns. It does not wait for a sync. */
+/** For `serve` and `audit`: a kubeconfig, state files or the pod's own cluster, else only unknowns. It does not wait for a sync. */
 export async function openCluster(
   options: ClusterOptions,
   policies: ClusterReader,
@@ -159,7 +160,7 @@ function namedCredentials({ kubeconfig, context }: ClusterOptions): CredentialSo
   return undefined
 }
 
-/** For `scan`, the only command that takes kubectl's kubeconfig without being told to. */
+/** For `scan`, `trace` and `compare`, which take kubectl's kubeconfig without being told to. */
 export function usersCredentials({ kubeconfig, context }: ClusterOptions): CredentialSource {
   if (kubeconfig !== undefined) return kubeconfigCredentials({ files: [kubeconfig], context })
   const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean)

@@ -6,7 +6,7 @@ import { stockOf } from '../routing/compare/carry-over.js'
 import { compare } from '../routing/compare/compare.js'
 import { ExitCode } from './exit-code.js'
 import { wantsColour } from './report-options.js'
-import { addSiteOptions, entriesNamed, readSite, type SiteOptions } from './site-options.js'
+import { addSiteOptions, entriesNamed, readSite, type SiteOptions } from './read-site.js'
 
 interface Options extends SiteOptions {
   readonly output: 'text' | 'json'

@@ -6,7 +6,7 @@ import { nameOf, namespaceOf } from '../kube/object.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { readManifests } from '../manifests/read.js'
 import { readPolicyFiles } from '../policy/load.js'
-import { compileTyped } from '../policy/standalone-expression.js'
+import { compileFromText } from '../policy/standalone-expression.js'
 import { printable } from '../report/printable.js'
 import { addClusterOptions, parseNamespace, readCluster, type ClusterOptions } from './cluster-options.js'
 import { ExitCode } from './exit-code.js'
@@ -24,7 +24,7 @@ export const command = addClusterOptions(addPolicyOptions(new Command('eval')))
   .option('-n, --namespace <name>', 'the namespace of objects that name none', parseNamespace, 'default')
   .addHelpText('after', '\nExample:\n  portcullis eval "podSpec.containers.map(c, c.image)" deployment.yaml')
   .action(async (text: string, paths: string[], options: EvalOptions) => {
-    const expression = compileTyped(text, readPolicyFiles(policySources(options)).libraries())
+    const expression = compileFromText(text, readPolicyFiles(policySources(options)).libraries())
     const { manifests, errors } = readManifests(paths)
     if (errors.length > 0) throw new InputErrors(errors)
     if (paths.length > 0 && manifests.length === 0) throw new InputError(`There is no object in ${paths.join(', ')}.`)

@@ -1,6 +1,6 @@
 export const ExitCode = {
   ok: 0,
-  /** A denial or a failed test case. */
+  /** The command found what it looks for, such as a denial, a failed case or a difference. */
   fault: 1,
   /** Bad input, bad usage, or a policy that fails to load or run. */
   badInput: 2,

@@ -7,9 +7,9 @@ import { formatPosition, InputError } from '../manifests/input-error.js'
 import { policyFilesIn, type PolicySources } from '../policy/source/files.js'
 import { loadPolicySet } from '../policy/load.js'
 import { printable } from '../report/printable.js'
-import { bundledDigestOf, compareWithImage, digestOfTexts, isInImage } from './helm-values-bundled.js'
-import { chartNeeds } from './helm-values-needs.js'
-import { toHelmYaml } from './helm-values-yaml.js'
+import { bundledDigestOf, compareWithImage, digestOfTexts, isInImage } from '../chart/bundled.js'
+import { chartNeeds } from '../chart/needs.js'
+import { toHelmYaml } from '../chart/yaml.js'
 import { addPolicyOptions, policySources, type PolicyOptions } from './policy-options.js'
 
 /** A ConfigMap holds 1 MiB, keys included. */

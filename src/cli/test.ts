@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Command } from 'commander'
 import { BUNDLED_DIRECTORY, dataFilesIn, type PolicySources } from '../policy/source/files.js'
@@ -7,9 +7,10 @@ import { failureCount, formatTestRun } from '../report/test-run.js'
 import { runTests, sourcesForTests, withTestsForPolicies } from '../testing/run-tests.js'
 import { ExitCode } from './exit-code.js'
 import { addPolicyOptions, policySources, type PolicyOptions } from './policy-options.js'
+import { FileChanges } from '../webhook/reload.js'
 
 // Feels immediate after a save. Polling, unlike fs.watch, also sees editors that replace a file.
-const WATCH_INTERVAL_MS = 250
+const WATCH_INTERVAL_MS = 150
 
 export const command = addPolicyOptions(new Command('test'))
   .description('Run the NAME.test.yaml cases of policy folders')
@@ -33,12 +34,8 @@ function testOnce(targets: readonly string[], others: PolicySources): number {
 async function watch(targets: readonly string[], others: PolicySources): Promise<never> {
   const { directories, configFile } = sourcesForTests(targets, others)
   const watched = configFile === undefined ? directories : [...directories, configFile]
-  let seen: string | undefined
+  const changes = new FileChanges(() => watched.flatMap((path) => dataFilesIn(path)))
   for (;;) {
-    if (seen !== undefined) await sleep(WATCH_INTERVAL_MS)
-    const current = fingerprint(watched)
-    if (current === seen) continue
-    seen = current
     console.clear()
     try {
       testOnce(targets, others)
@@ -48,15 +45,7 @@ async function watch(targets: readonly string[], others: PolicySources): Promise
       console.log(errors.map(formatInputError).join('\n\n'))
     }
     console.log('\nWatching for changes. Press Ctrl-C to stop.')
-  }
-}
-
-function fingerprint(paths: readonly string[]): string {
-  try {
-    const files = paths.flatMap((path) => dataFilesIn(path))
-    return JSON.stringify(files.map((file) => [file, statSync(file).mtimeMs]))
-  } catch (error) {
-    // A file may vanish while an editor saves it; the run that follows reports any lasting fault.
-    return String(error)
+    do await sleep(WATCH_INTERVAL_MS)
+    while (!changes.hasSettledChange())
   }
 }

@@ -4,7 +4,7 @@ import { requestFor } from '../routing/request.js'
 import { trace } from '../routing/trace.js'
 import { ExitCode } from './exit-code.js'
 import { wantsColour } from './report-options.js'
-import { addSiteOptions, entriesNamed, readSite, type SiteOptions } from './site-options.js'
+import { addSiteOptions, entriesNamed, readSite, type SiteOptions } from './read-site.js'
 
 interface Options extends SiteOptions {
   readonly via?: string

@@ -1,20 +1,11 @@
 import type { ClusterView } from '../kube/cluster-view.js'
-import { KindRegistry, kindsDeclaredBy } from '../kube/kinds.js'
+import { kindsWith } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
-import { withDefaults } from '../kube/defaults.js'
+import { allWithDefaults } from '../kube/defaults.js'
 import type { ClusterLog, ClusterReader, ClusterSource, KindStatus } from './cluster-source.js'
 import { IndexFailureLog } from './index-failure-log.js'
 import { offlineView } from './offline-view.js'
 import type { ReadLimits } from './store.js'
-
-/** The policies' kinds, and those that CustomResourceDefinitions among the objects declare. */
-export function kindsWith(kinds: KindRegistry, objects: readonly KubeObject[]): KindRegistry {
-  return new KindRegistry([...kinds.all(), ...kindsDeclaredBy(objects)])
-}
-
-export function allWithDefaults(objects: readonly KubeObject[], kinds: KindRegistry, namespace: string): KubeObject[] {
-  return objects.map((object) => withDefaults(object, kinds.of(object), namespace))
-}
 
 /** A server's cluster that never changes: the objects of state files, or, without any, nothing but unknowns. */
 export class FixedCluster implements ClusterSource {

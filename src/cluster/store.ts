@@ -1,7 +1,7 @@
 import { Unknown } from '../cel/values.js'
 import type { ClusterNeeds, ClusterView, IndexDefinition, IndexEntry } from '../kube/cluster-view.js'
 import { identityKey, identityOf } from '../kube/identity.js'
-import type { Kind } from '../kube/kinds.js'
+import { hasKind, type Kind } from '../kube/kinds.js'
 import { VERSION_LOOK_UP } from '../kube/look-ups.js'
 import type { KubeObject } from '../kube/object.js'
 import { plainVersion } from '../kube/version.js'
@@ -83,13 +83,11 @@ export class ClusterStore implements ClusterView {
   }
 
   protected keepsWhole(kind: Kind): boolean {
-    return this.needs.wholeKinds.some(({ id }) => id === kind.id)
+    return hasKind(this.needs.wholeKinds, kind)
   }
 
   protected createTable(kind: Kind): KindTable {
-    const indexes = [...this.indexes.values()].filter(({ definition }) =>
-      definition.kinds.some(({ id }) => id === kind.id),
-    )
+    const indexes = [...this.indexes.values()].filter(({ definition }) => hasKind(definition.kinds, kind))
     const { onIndexFailure, follower } = this
     return new KindTable(kind, { whole: this.keepsWhole(kind), indexes, onIndexFailure, follower })
   }

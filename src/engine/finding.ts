@@ -53,7 +53,7 @@ export interface Finding extends Encounter {
   readonly breaks?: ObjectName & { readonly field: string }
 }
 
-/** A rule that needed an answer the cluster view does not have. */
+/** A rule that needed an answer the cluster view does not have, or that met a limit on its neighbours. */
 export interface Skip extends Encounter {
   readonly reason: string
 }

@@ -11,8 +11,8 @@ import type { Hit, Rule } from '../policy/policy-set.js'
 import type { Finding, PatchOperation } from './finding.js'
 import { hasElement, hasWholeElement } from './list-elements.js'
 import { patchFor } from './patch.js'
-import { templatePath } from './template-pod.js'
 import type { Evaluation } from './evaluation.js'
+import { templatePath } from '../kube/pod-spec.js'
 
 // One patch may let an earlier rule fire, so rules run until none does. No sane chain is this long.
 const MAX_PASSES = 8

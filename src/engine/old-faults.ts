@@ -1,10 +1,11 @@
 // What runs keeps running: an UPDATE is denied only for faults that the stored object does not have.
 import type { FieldPath } from '../kube/field-path.js'
-import { child, isJsonList, stringAt, valueAt, type Json, type KubeObject } from '../kube/object.js'
+import { child, isJsonList, isTerminating, valueAt, type Json, type KubeObject } from '../kube/object.js'
 import { mayDeny, type Hit, type Rule } from '../policy/policy-set.js'
 import type { Finding } from './finding.js'
 import type { Evaluation, RuleResult } from './evaluation.js'
 import type { Prospect } from './prospect.js'
+import { takeOne, tally } from '../kube/group-by.js'
 
 type Sparing = (hit: Hit) => Finding['softened']
 
@@ -19,8 +20,7 @@ export class OldFaults {
   /** Tells why each of a rule's denials, asked in turn, is only a warning. Each old fault excuses one new one. */
   sparing(rule: Rule): Sparing {
     const { object, oldObject } = this.prospectFor(rule)
-    const isTerminating = [object, oldObject].some((one) => stringAt(one, 'metadata', 'deletionTimestamp') !== '')
-    if (isTerminating && rule.sparesTerminating === true) return () => 'terminating'
+    if (rule.sparesTerminating === true && [object, oldObject].some(isTerminating)) return () => 'terminating'
     if (!rule.sparesExisting || object === null) return () => undefined
     const old = oldObject === null ? undefined : (this.results ??= this.judgeOldObject()).get(rule)
     if (old === undefined) return () => undefined
@@ -73,16 +73,4 @@ function valuesAtAnyIndex(parent: Json | undefined, [step, ...rest]: FieldPath):
   if (step === undefined) return [parent]
   if (typeof step === 'string') return valuesAtAnyIndex(child(parent, step), rest)
   return isJsonList(parent) ? parent.flatMap((element) => valuesAtAnyIndex(element, rest)) : []
-}
-
-function tally(keys: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>()
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1)
-  return counts
-}
-
-function takeOne(counts: Map<string, number>, key: string): boolean {
-  const count = counts.get(key) ?? 0
-  counts.set(key, count - 1)
-  return count > 0
 }

@@ -5,7 +5,8 @@ import { isAddition } from './additions.js'
 import type { Evaluation, Subject } from './evaluation.js'
 import { mutate, type Mutation } from './mutate.js'
 import { patchFor } from './patch.js'
-import { podCreationOf, templatePath } from './template-pod.js'
+import { podCreationOf } from './template-pod.js'
+import { templatePath } from '../kube/pod-spec.js'
 
 /** What will come of a request, which is what rules judge: the patched object, with a template as its Pods will be. */
 export class Prospect implements Subject {

@@ -1,11 +1,10 @@
 // The Pods that Kubernetes' controllers make from a workload's template.
 import { creationOf, type AdmissionRequest } from '../kube/admission-request.js'
 import { draftOf, type Draft } from '../kube/draft.js'
-import type { FieldPath } from '../kube/field-path.js'
 import { apiVersionOf, builtInKind, type Kind } from '../kube/kinds.js'
 import { isJsonList, isJsonObject, objectAt, stringAt, type KubeObject } from '../kube/object.js'
 import { fillPod } from '../kube/pod-defaults.js'
-import { podPath } from '../kube/pod-spec.js'
+import { templatePath } from '../kube/pod-spec.js'
 
 /** The controller that acts on each kind of workload, and the kind that it makes if that is not a Pod. */
 const CONTROLLERS: Readonly<Record<string, { readonly name: string; readonly makes?: string }>> = {
@@ -30,12 +29,6 @@ export const CONTROLLER_USERS: ReadonlySet<string> = new Set([
 
 function controllerUserOf(kind: string): string {
   return `system:serviceaccount:kube-system:${CONTROLLERS[kind]?.name ?? ''}-controller`
-}
-
-/** Where a kind keeps its pod template. A Pod has none. */
-export function templatePath(kind: Kind): FieldPath | undefined {
-  const path = podPath(kind)
-  return path?.length === 0 ? undefined : path
 }
 
 /** The request that will create one of the workload's Pods, as far as the template tells. */

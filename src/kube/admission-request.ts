@@ -2,7 +2,8 @@ import { convertsByRenaming, servedVersions } from './custom-resource-definition
 import { splitApiVersion, versionsOf, type Kind } from './kinds.js'
 import { nameOf, namespaceOf, stringAt, type JsonObject, type KubeObject } from './object.js'
 
-export type Operation = 'CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT'
+export const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'] as const
+export type Operation = (typeof OPERATIONS)[number]
 
 /** Where an object comes from: the API server's call, a file that is being checked, or the cluster's storage. */
 export const ORIGINS = ['admission', 'file', 'stored'] as const

@@ -1,8 +1,8 @@
 import { draftOf, existing, fill, isDraft, items, section, type Draft } from './draft.js'
 import { fillGatewayApi } from './gateway-defaults.js'
-import type { Kind } from './kinds.js'
+import type { Kind, KindRegistry } from './kinds.js'
 import { upgradeIngress } from './legacy-ingress.js'
-import { objectAt, type Json, type KubeObject } from './object.js'
+import { NAME_LABEL, objectAt, type Json, type KubeObject } from './object.js'
 import { fillPod, fillPodSpec } from './pod-defaults.js'
 import { podPath } from './pod-spec.js'
 import { schemaOf } from './schema.js'
@@ -163,7 +163,7 @@ function fillBinding(binding: Draft): void {
 
 function fillNamespace(namespace: Draft): void {
   const metadata = existing(namespace, 'metadata')
-  if (metadata.name) section(metadata, 'labels')['kubernetes.io/metadata.name'] = metadata.name
+  if (metadata.name) section(metadata, 'labels')[NAME_LABEL] = metadata.name
 }
 
 function fillIngress(ingress: Draft): void {
@@ -199,3 +199,7 @@ const FILL_BY_KIND = new Map<string, (object: Draft) => void>([
   ['ClusterRoleBinding', fillBinding],
   ['Namespace', fillNamespace],
 ])
+
+export function allWithDefaults(objects: readonly KubeObject[], kinds: KindRegistry, namespace: string): KubeObject[] {
+  return objects.map((object) => withDefaults(object, kinds.of(object), namespace))
+}

@@ -13,8 +13,9 @@ export type Argument = Word & {
   readonly problem: '' | 'missing' | 'invalid'
 }
 
-const TRUE = ['1', 't', 'T', 'true', 'True', 'TRUE']
-const FALSE = ['0', 'f', 'F', 'false', 'False', 'FALSE']
+// As Go's strconv.ParseBool reads them.
+export const TRUE_WORDS = ['1', 't', 'T', 'true', 'True', 'TRUE']
+const FALSE_WORDS = ['0', 'f', 'F', 'false', 'False', 'FALSE']
 
 // These follow Go's strconv and time packages, erring towards acceptance.
 const INT = /^[+-]?(0x[\da-f_]+|0b[01_]+|0o?[0-7_]*|[1-9][\d_]*)$/i
@@ -22,7 +23,7 @@ const FLOAT = /^[+-]?((\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)(e[+-]?\d+)?|0x[\da-f_.]+p
 const DURATION = /^[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$/
 
 const VALIDATORS = new Map<string, (value: string) => boolean>([
-  ['bool', (value) => TRUE.includes(value) || FALSE.includes(value)],
+  ['bool', (value) => TRUE_WORDS.includes(value) || FALSE_WORDS.includes(value)],
   ['int', (value) => INT.test(value)],
   ['float', (value) => FLOAT.test(value)],
   ['floats', (value) => value.split(',').every((part) => FLOAT.test(part))],
@@ -82,5 +83,5 @@ function readValue(type: string | undefined, value: string | undefined): Pick<Ar
   if (type === undefined) return { value: value ?? '', problem: '' }
   if (value === undefined) return type === 'bool' ? { value: 'true', problem: '' } : { value: '', problem: 'missing' }
   if (VALIDATORS.get(type)?.(value) === false) return { value, problem: 'invalid' }
-  return { value: type === 'bool' ? String(TRUE.includes(value)) : value, problem: '' }
+  return { value: type === 'bool' ? String(TRUE_WORDS.includes(value)) : value, problem: '' }
 }

@@ -195,3 +195,12 @@ export function kindsDeclaredBy(objects: readonly KubeObject[]): Kind[] {
     })
   })
 }
+
+export function hasKind(kinds: readonly Kind[], kind: Kind): boolean {
+  return kinds.some(({ id }) => id === kind.id)
+}
+
+/** The policies' kinds, and those that CustomResourceDefinitions among the objects declare. */
+export function kindsWith(kinds: KindRegistry, objects: readonly KubeObject[]): KindRegistry {
+  return new KindRegistry([...kinds.all(), ...kindsDeclaredBy(objects)])
+}

@@ -39,7 +39,6 @@ export function recordingView(view: ClusterView, made: Set<LookUp>): ClusterView
   }
   return {
     version: () => noting(VERSION_LOOK_UP, view.version()),
-    isFromFile: (kind, namespace, name) => view.isFromFile?.(kind, namespace, name) ?? false,
     lacks: (kind) => noting(objectLookUp(kind), view.lacks?.(kind) ?? false),
     get: (kind, namespace, name) => noting(objectLookUp(kind, namespace, name), view.get(kind, namespace, name)),
     list: (kind, namespace) => noting(objectLookUp(kind, namespace), view.list(kind, namespace)),

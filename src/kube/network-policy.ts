@@ -6,7 +6,7 @@ import { contains, overlaps, parseAddressRange, type AddressRange } from './addr
 import { LabelledItems, SelectingItems, weightOf } from './label-search.js'
 import type { Charge } from '../cel/meter.js'
 import { perObject } from './remembered.js'
-import { child, listAt, objectAt, stringAt, type Json, type JsonObject } from './object.js'
+import { child, listAt, NAME_LABEL, objectAt, stringAt, type Json, type JsonObject } from './object.js'
 import { matchesSelector } from './selector.js'
 
 export type Direction = 'Ingress' | 'Egress'
@@ -176,11 +176,11 @@ export class Reachability {
     this.charge(weightOf(ofPods) + weightOf(ofNamespaces))
     if (block !== undefined) return this.mayHold(block, pod)
     // Traffic on the host network is the node's, which no selector matches. OpenShift has labels that stand for it.
-    if (isOnHost(pod)) return Object.keys(objectAt(ofNamespaces, 'matchLabels')).some(isOpenShifts)
+    if (isOnHost(pod)) return Object.keys(objectAt(ofNamespaces, 'matchLabels')).some(isOpenShiftLabel)
     if (!matchesSelector(ofPods ?? {}, labelsOf(pod))) return false
     const namespace = stringAt(pod, 'namespace')
     if (ofNamespaces === undefined) return namespace === policyNamespace
-    const labels = { 'kubernetes.io/metadata.name': namespace, ...objectAt(this.network.namespaces, namespace) }
+    const labels = { [NAME_LABEL]: namespace, ...objectAt(this.network.namespaces, namespace) }
     return matchesSelector(ofNamespaces, labels)
   }
 
@@ -200,7 +200,7 @@ export class Reachability {
   }
 }
 
-function isOpenShifts(labelKey: string): boolean {
+function isOpenShiftLabel(labelKey: string): boolean {
   return labelKey.includes('openshift.io')
 }
 

@@ -8,3 +8,9 @@ export interface ObjectName {
 export function objectLabel({ kind, namespace, name }: ObjectName): string {
   return `${kind} ${namespace === '' ? '' : `${namespace}/`}${name === '' ? '(unnamed)' : name}`
 }
+
+/** `a, b, c and 4 more`. */
+export function someNames(names: readonly string[], shown = 3): string {
+  const more = names.length - shown
+  return names.slice(0, shown).join(', ') + (more > 0 ? ` and ${more} more` : '')
+}

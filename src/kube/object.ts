@@ -7,6 +7,9 @@ export interface JsonObject {
 /** Any Kubernetes object. Nothing about its shape is trusted: it is read through the functions here. */
 export type KubeObject = JsonObject
 
+/** The label in which the API server repeats the name of every namespace. */
+export const NAME_LABEL = 'kubernetes.io/metadata.name'
+
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
@@ -67,4 +70,8 @@ export function namespaceOf(object: KubeObject): string {
 /** NAMESPACE/NAME. */
 export function idOf(object: KubeObject): string {
   return `${namespaceOf(object)}/${nameOf(object)}`
+}
+
+export function isTerminating(object: KubeObject | null): boolean {
+  return stringAt(object, 'metadata', 'deletionTimestamp') !== ''
 }

@@ -1,6 +1,7 @@
 import { existing, fill, isDraft, items, section, type Draft } from './draft.js'
+import { parseImage } from './image.js'
 
-function containersOf(spec: Draft): Draft[] {
+export function containersOf(spec: Draft): Draft[] {
   return [...items(spec, 'initContainers'), ...items(spec, 'containers')]
 }
 
@@ -34,9 +35,8 @@ export function fillPod(spec: Draft): void {
 
 function pullPolicyFor(image: unknown): string {
   if (typeof image !== 'string' || image === '') return 'IfNotPresent'
-  const [name = '', digest] = image.split('@')
-  const tag = /:([^:/]+)$/.exec(name)?.[1]
-  return tag === 'latest' || (tag === undefined && digest === undefined) ? 'Always' : 'IfNotPresent'
+  const { tag, digest } = parseImage(image)
+  return tag === 'latest' || tag + digest === '' ? 'Always' : 'IfNotPresent'
 }
 
 function fillVolume(volume: Draft): void {

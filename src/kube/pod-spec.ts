@@ -21,3 +21,9 @@ export const WORKLOAD_KINDS: readonly Kind[] = [...POD_PATHS.keys()].map(builtIn
 export function podPath(kind: Kind): FieldPath | undefined {
   return kind.custom ? undefined : POD_PATHS.get(kind.kind)
 }
+
+/** Where a kind keeps its pod template. A Pod has none. */
+export function templatePath(kind: Kind): FieldPath | undefined {
+  const path = podPath(kind)
+  return path?.length === 0 ? undefined : path
+}

@@ -2,7 +2,7 @@ import type { Clock } from '../cel/meter.js'
 import { Unknown } from '../cel/values.js'
 import type { ClusterView, Filing, IndexDefinition, IndexEntry } from './cluster-view.js'
 import { findPosition, identityKey, identityOf, positionOf, type Identity } from './identity.js'
-import type { Kind } from './kinds.js'
+import { hasKind, type Kind } from './kinds.js'
 import type { KubeObject } from './object.js'
 
 /** An object that stands in for the stored one of its identity. Without an object, it says that there is none. */
@@ -17,7 +17,7 @@ export class Replacement {
 
   filingIn(index: IndexDefinition): Filing | undefined {
     const { kind } = this.identity
-    if (this.object === undefined || !index.kinds.some(({ id }) => id === kind.id)) return undefined
+    if (this.object === undefined || !hasKind(index.kinds, kind)) return undefined
     try {
       if (!this.filings.has(index)) this.filings.set(index, index.entryFor(kind, this.object, this.clock))
     } catch {

@@ -1,5 +1,5 @@
 import type { FieldPath } from '../kube/field-path.js'
-import type { DocumentRange } from './documents.js'
+import type { DocumentRange } from './split-documents.js'
 import type { SourcePosition } from './input-error.js'
 import { locateIn, type Located } from './locate.js'
 import { hasBlockScalar, mayHoldSecret } from './secret-text.js'

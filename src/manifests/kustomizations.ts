@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { child, isJsonList, listAt, stringAt, type Json } from '../kube/object.js'
-import { splitDocuments } from './documents.js'
+import { splitDocuments } from './split-documents.js'
 import { decodeText } from './encoding.js'
 import { fileError, readFileBytes } from './file-bytes.js'
 import { SyntaxFault } from './source-text.js'

@@ -5,6 +5,7 @@ import { SyntaxFault } from './source-text.js'
 import { resolveAlias, type Entry, type MappingNode, type SyntaxNode, type ValueNode } from './syntax.js'
 import { UNRENDERED } from './syntax-errors.js'
 import { MAX_DEPTH, TOO_DEEP } from './yaml-events.js'
+import { setOwn } from '../cel/maps.js'
 
 /** Aliases may add as much as the API server takes in one request, and ten times the text that holds them. */
 const ALIAS_ALLOWANCE = 3 * 1024 * 1024
@@ -115,7 +116,7 @@ export class ValueReader {
       const key = keyOf(entry)
       this.size += key.length
       repeats ||= Object.hasOwn(object, key)
-      assign(object, key, this.child(key, entry.value))
+      setOwn(object, key, this.child(key, entry.value))
     }
     if (repeats) this.noteDuplicates(node)
     return object
@@ -127,7 +128,7 @@ export class ValueReader {
     const sources = entry.value.type === 'sequence' ? (merged as readonly Json[]).toReversed() : [merged]
     for (const source of sources) {
       if (!isJsonObject(source)) throw new SyntaxFault('<< takes a map or a list of maps', entry.key.start)
-      for (const [key, value] of Object.entries(source)) assign(object, key, value)
+      for (const [key, value] of Object.entries(source)) setOwn(object, key, value)
     }
   }
 
@@ -141,11 +142,4 @@ export class ValueReader {
       offsets.set(key, entry.key.start)
     }
   }
-}
-
-function assign(object: Record<string, Json>, key: string, value: Json): void {
-  // Plain assignment would set the prototype.
-  if (key === '__proto__')
-    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
-  else object[key] = value
 }

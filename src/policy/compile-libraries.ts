@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { defineKind, KindRegistry, kindsDeclaredBy, type Kind } from '../kube/kinds.js'
-import { hiddenTableNotices } from './check/flat-name-notices.js'
+import { hiddenTableNotices } from './check/library-notices.js'
 import { checkEntries } from './check/table-entries.js'
 import { Compiler } from './compile/compiler.js'
 import { Library, type Kinds } from './compile/library.js'

@@ -22,7 +22,7 @@ export interface StandaloneExpression {
 }
 
 /** An expression from the command line, which sees every flat name and every module. */
-export function compileTyped(text: string, compiler: Compiler): StandaloneExpression {
+export function compileFromText(text: string, compiler: Compiler): StandaloneExpression {
   const file = '<expression>'
   const site = new Site({
     file,

@@ -8,6 +8,7 @@ import { painter, type Paint, type Style } from './paint.js'
 import { printable } from './printable.js'
 import { endingJson, indented } from './trace.js'
 import { counted } from './wording.js'
+import { NO_MATCH } from '../routing/paths.js'
 
 // With these, a move of hundreds of Ingresses fits on a few screens. The JSON has every request.
 const EXAMPLES_SHOWN = 5
@@ -93,7 +94,7 @@ function reasonFor(route: Route, { kind, cause }: Difference): string {
   ]
   const steps = route.steps.filter(({ hop, state }) => hops.includes(hop) || state === 'fails')
   const misses = steps.find(({ state }) => state === 'fails')?.misses?.() ?? []
-  const nearest = misses.find(({ text }) => !text.endsWith('the path does not match.'))
+  const nearest = misses.find(({ text }) => !text.endsWith(`${NO_MATCH}.`))
   return [...steps.map(({ text }) => text), ...(nearest ? [`Not taken: ${nearest.text}`] : [])].join(' ')
 }
 

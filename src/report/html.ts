@@ -10,6 +10,7 @@ import { markup, Markup } from './markup.js'
 import { findingsOf, OUTCOMES, problemsOf, type PlacedFinding, type Report } from './report.js'
 import { caveats, summarise, totalsSentence } from './summary.js'
 import { outcomeRemark, problemText, ruleLabel, STALE_REMARK } from './wording.js'
+import { tally } from '../kube/group-by.js'
 
 /** Parentheses keep these apart from every real namespace and label. */
 const NO_NAMESPACE = '(cluster)'
@@ -92,9 +93,9 @@ ${findings.map((finding) => card(finding, ownerLabels))}<p id="no-match" class="
 }
 
 function filter(id: string, label: string, values: readonly string[]): Markup {
-  const counts = new Map<string, number>()
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1)
-  const options = [...counts].map(([value, count]) => markup`<option value="${value}">${value} (${count})</option>`)
+  const options = [...tally(values)].map(
+    ([value, count]) => markup`<option value="${value}">${value} (${count})</option>`,
+  )
   return markup`<div><label for="${id}">${label}</label><select id="${id}"><option value="">All</option>${options}</select></div>`
 }
 

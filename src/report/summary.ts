@@ -2,6 +2,8 @@ import type { Finding, Outcome } from '../engine/finding.js'
 import { groupBy } from '../kube/group-by.js'
 import { OUTCOMES, type Report } from './report.js'
 import { counted } from './wording.js'
+import { OVER_LIMIT } from '../policy/builtins/lists.js'
+import { someNames } from '../kube/object-name.js'
 
 /** Enough to recognise what was left out. JSON lists everything. */
 const MAX_NAMED = 5
@@ -89,16 +91,19 @@ function passedOverSentences({ passedOver = [] }: Report): string[] {
 }
 
 function skippedSentences({ command, objects }: Report): string[] {
-  const skipped = objects.flatMap((object) => object.skipped)
-  if (skipped.length === 0) return []
-  const affected = objects.filter((object) => object.skipped.length > 0).length
-  const policies = [...new Set(skipped.map(({ policy }) => policy))].sort()
   const advice = command === 'check' ? ' --state, --kube-version or --kubeconfig supplies it.' : ''
-  const extent = `${counted(skipped.length, 'check')} on ${counted(affected, 'object')}`
-  return [`Skipped ${extent} for want of cluster state (${someOf(policies)}).${advice}`]
+  const skips = objects.flatMap((object) => object.skipped.map((skip) => ({ object, skip })))
+  const byLimit = groupBy(skips, ({ skip: { reason } }) => (reason.startsWith(OVER_LIMIT) ? reason : ''))
+  return [...byLimit].map(([limit, alike]) => {
+    const affected = new Set(alike.map(({ object }) => object)).size
+    const policies = someOf([...new Set(alike.map(({ skip }) => skip.policy))].sort())
+    const extent = `Skipped ${counted(alike.length, 'check')} on ${counted(affected, 'object')}`
+    return limit === ''
+      ? `${extent} for want of cluster state (${policies}).${advice}`
+      : `${extent} (${policies}), because ${limit}.`
+  })
 }
 
 export function someOf(names: readonly string[]): string {
-  const more = names.length - MAX_NAMED
-  return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
+  return someNames(names, MAX_NAMED)
 }

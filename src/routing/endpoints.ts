@@ -3,8 +3,9 @@ import { declaredPorts } from '../kube/container-ports.js'
 import { child, listAt, nameOf, objectAt, stringAt, valueAt, type Json, type KubeObject } from '../kube/object.js'
 import { backendTitle, isExternalName, servicePortOf } from './backends.js'
 import type { Inventory } from './inventory.js'
-import { isReady, isScaledToZero, podsBehind, someNames, whyNotReady, workloadsBehind } from './pods.js'
+import { isReady, isScaledToZero, podsBehind, whyNotReady, workloadsBehind } from './pods.js'
 import { labelOf, type Backend, type Step } from './route.js'
+import { someNames } from '../kube/object-name.js'
 
 /** It fails only where it is certain that nothing is ready. */
 export function endpointsStep(backend: Omit<Backend, 'weight'>, inventory: Inventory): Step {

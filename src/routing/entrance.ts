@@ -15,9 +15,10 @@ import {
 import { usableNodes } from '../kube/placement.js'
 import { isStored } from './age.js'
 import type { Inventory } from './inventory.js'
-import { isReady, isScaledToZero, podOf, podsOf, selects, someNames, whyNotReady } from './pods.js'
+import { isReady, isScaledToZero, podOf, podsOf, selects, whyNotReady } from './pods.js'
 import { USUAL_PORTS, type HttpRequest } from './request.js'
 import { labelOf, type Entry, type Step } from './route.js'
+import { someNames } from '../kube/object-name.js'
 
 interface Door {
   readonly text: string

@@ -3,8 +3,9 @@ import { isolatingPolicies, Reachability, type Direction } from '../kube/network
 import { listAt, nameOf, namespaceOf, objectAt, stringAt, type Json, type KubeObject } from '../kube/object.js'
 import { servicePortOf } from './backends.js'
 import type { Inventory } from './inventory.js'
-import { networkEndOf, podsBehind, someNames, workloadsBehind } from './pods.js'
+import { networkEndOf, podsBehind, workloadsBehind } from './pods.js'
 import { labelOf, type Backend, type Step } from './route.js'
+import { someNames } from '../kube/object-name.js'
 
 const free = (): void => undefined
 

@@ -3,6 +3,7 @@ import { declaredPorts } from '../kube/container-ports.js'
 import { groupBy } from '../kube/group-by.js'
 import {
   child,
+  isTerminating,
   listAt,
   nameOf,
   namespaceOf,
@@ -14,8 +15,7 @@ import {
 } from '../kube/object.js'
 import { hasLabels, matchesSelector } from '../kube/selector.js'
 import { WORKLOADS, type Inventory } from './inventory.js'
-
-const NAMES_SHOWN = 3
+import { someNames } from '../kube/object-name.js'
 
 /** A Pod itself, or the template of a workload. */
 export function podOf(object: KubeObject): JsonObject {
@@ -69,10 +69,6 @@ export function conditionOf(object: KubeObject, type: string): JsonObject {
   return objectAt(listAt(object, 'status', 'conditions').find((condition) => child(condition, 'type') === type))
 }
 
-function isTerminating(pod: KubeObject): boolean {
-  return stringAt(pod, 'metadata', 'deletionTimestamp') !== ''
-}
-
 /** A sentence for each state that some pods are in, none of which is ready. */
 export function whyNotReady(pods: readonly KubeObject[]): string {
   const sentences = [...groupBy(pods, stateOf)].map(
@@ -92,9 +88,4 @@ function stateOf(pod: KubeObject): string {
   const cause = causes.find(Boolean)?.replace(/\.$/, '')
   const state = stringAt(pod, 'status', 'phase') === 'Pending' ? 'Pending' : 'not ready'
   return cause === undefined ? state : `${state} (${cause})`
-}
-
-export function someNames(names: readonly string[]): string {
-  const more = names.length - NAMES_SHOWN
-  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '')
 }

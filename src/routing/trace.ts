@@ -68,11 +68,12 @@ function wholeRoute(entry: Entry, request: HttpRequest, inventory: Inventory): R
 
 /** It follows the redirects that stay on this way in. */
 function markingLoop(route: Route, request: HttpRequest, entry: Entry): Route {
+  const headers = new Map([...request.headers].filter(([name]) => name !== 'host'))
   let [last, asked] = [route, request]
   for (let count = 0; count < MAX_REDIRECTS; count++) {
     const next = last.location === undefined ? null : URL.parse(last.location, urlOf(asked))
     if (next === null || (next.hostname !== request.host && !namesHost(entry, next.hostname))) return route
-    asked = requestFor(next)
+    asked = requestFor(next, [307, 308].includes(last.status ?? 0) ? asked.method : 'GET', headers)
     last = entry.route(asked)
   }
   const asLoop = (step: Step): Step => ({

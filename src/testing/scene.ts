@@ -1,10 +1,9 @@
 import { nearest } from '../cel/nearest.js'
-import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
 import { offlineView } from '../cluster/offline-view.js'
 import { creationOf, type AdmissionRequest, type Operation } from '../kube/admission-request.js'
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
-import type { KindRegistry } from '../kube/kinds.js'
+import { kindsWith, type KindRegistry } from '../kube/kinds.js'
 import { nameOf, stringAt, valueAt, type KubeObject } from '../kube/object.js'
 import { unknownKindFaults } from '../manifests/faults/identity.js'
 import { misspeltCustomFields } from '../manifests/faults/misspelt-custom-fields.js'
@@ -14,6 +13,7 @@ import { describeMismatch } from '../policy/source/mismatch.js'
 import type { Case } from './case.js'
 import { withEdits } from './edits.js'
 import type { Situation } from './format.js'
+import { allWithDefaults } from '../kube/defaults.js'
 
 /** The request and the cluster that a case describes. On DELETE, `object` is the object being deleted. */
 export interface Scene {

@@ -1,10 +1,14 @@
-import type { AdmissionRequest, Operation } from '../kube/admission-request.js'
+import { OPERATIONS, type AdmissionRequest } from '../kube/admission-request.js'
 import { conventionalPlural } from '../kube/kinds.js'
 import { isJsonList, isJsonObject, nameOf, namespaceOf, type Json, type JsonObject } from '../kube/object.js'
 import { Refusal } from './refusal.js'
 
+/** The API server calls the webhook twice for each write, and each call has a route of the same name. */
+export const STAGES = ['mutate', 'validate'] as const
+
+export type Stage = (typeof STAGES)[number]
+
 export const REVIEW_API_VERSION = 'admission.k8s.io/v1'
-export const OPERATIONS: readonly Operation[] = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT']
 
 /**
  * The request of an AdmissionReview, with what the API server omits when empty filled in. Checked by hand: a body

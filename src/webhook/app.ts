@@ -7,8 +7,8 @@ import { boundedText } from './bounded-json.js'
 import { FairQueue, type Waiting } from './fair-queue.js'
 import { reportHandshakeFailures } from './handshake-failures.js'
 import { Refusal } from './refusal.js'
-import { STAGES } from './stage.js'
 import type { Telemetry } from './telemetry.js'
+import { STAGES } from './admission-review.js'
 
 // The API server keeps an idle connection for 90 s and never retries a POST, so it has to be the one that closes.
 // That holds for a connection it has opened and not used yet too, which Node counts against the request timeouts.

@@ -1,7 +1,7 @@
 import type { Verdict } from '../engine/finding.js'
 import { clip } from '../report/printable.js'
 import { ruleLabel } from '../report/wording.js'
-import { labelOf } from './wording.js'
+import { shownOutcome } from './wording.js'
 
 // The API server drops an annotation whose key is longer, or is not a qualified name.
 const MAX_KEY_LENGTH = 63
@@ -15,7 +15,7 @@ export function auditAnnotationsOf({ findings, errors }: Verdict): Record<string
   const add = (key: string, value: string): unknown =>
     values.set(key, (values.get(key) ?? new Set<string>()).add(value))
   for (const finding of findings) {
-    const label = labelOf(finding)
+    const label = shownOutcome(finding)
     if (label !== undefined) add(label.replace('_', '-'), ruleLabel(finding))
     const own = finding.auditAnnotation
     if (own !== undefined) add(qualifiedName(`${finding.policy}.${own.key}`), own.value)

@@ -5,7 +5,7 @@ import { Refusal } from './refusal.js'
 const SMALL_BODY_BYTES = 32 * 1024
 
 // Past this, only one large body is read at a time. With that one, its text and its parsed form, reviews then take
-// about half of a 512 MiB container, and the cluster view has the other half.
+// about half of the chart's 640 MiB, and the cluster view has the other half.
 const MAX_HELD_BYTES = 16 * 1024 * 1024
 
 // The API server has the whole body before it sends any, so a sender this quiet is gone.

@@ -4,7 +4,7 @@ import type { AdmissionRequest } from '../kube/admission-request.js'
 import { stringAt } from '../kube/object.js'
 import { clip } from '../report/printable.js'
 import type { Decided } from './decision.js'
-import { labelOf, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, varietyFirst } from './wording.js'
+import { shownOutcome, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, varietyFirst } from './wording.js'
 
 // Container runtimes split lines at 16 KB, which this many findings of the usual length stay under.
 const MAX_LOGGED = 25
@@ -50,7 +50,7 @@ function sample<T extends Finding | RuleError>(items: readonly T[]): readonly T[
 function findingEntry(finding: Finding, quotes: boolean): object {
   const { policy, rule, softened, field, message, breaks } = finding
   const text = quotes && { field: clip(field, MAX_NAME_LENGTH), message: clip(message, MAX_TEXT_LENGTH) }
-  return { policy, rule, outcome: labelOf(finding), softened, breaks: breaks && subjectOf(breaks), ...text }
+  return { policy, rule, outcome: shownOutcome(finding), softened, breaks: breaks && subjectOf(breaks), ...text }
 }
 
 function errorEntry({ policy, rule, message }: RuleError, quotes: boolean): object {

@@ -1,6 +1,6 @@
 import type { Verdict } from '../engine/finding.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
-import type { Stage } from './stage.js'
+import type { Stage } from './admission-review.js'
 
 /** Gravest first. `error` is a review that got no verdict at all. */
 export const DECISIONS = ['error', 'denied', 'patched', 'warned', 'allowed'] as const

@@ -1,11 +1,11 @@
 import { Counter, Histogram } from 'prom-client'
 import { mayDeny, rulesOf, type PolicySet, type Rule } from '../policy/policy-set.js'
 import type { OutcomeLabel } from '../report/wording.js'
-import { OPERATIONS } from './admission-review.js'
 import { DECISIONS, type Decided } from './decision.js'
 import { ProcessMetrics } from './process-metrics.js'
-import { STAGES, type Stage } from './stage.js'
-import { labelOf } from './wording.js'
+import { shownOutcome } from './wording.js'
+import { OPERATIONS } from '../kube/admission-request.js'
+import { STAGES, type Stage } from './admission-review.js'
 
 // From a typical review up to the API server's default timeout.
 const DURATION_BUCKETS = [0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10]
@@ -36,7 +36,10 @@ export class Metrics extends ProcessMetrics {
     'outcome',
   ])
   private readonly ruleErrors = this.counter('rule_errors_total', 'Rules that failed to run.', ['policy', 'rule'])
-  private readonly ruleSkips = this.counter('rule_skips_total', 'Rules that lacked cluster state.', ['policy', 'rule'])
+  private readonly ruleSkips = this.counter('rule_skips_total', 'Rules that lacked cluster state, or met a limit.', [
+    'policy',
+    'rule',
+  ])
   private readonly rejected = this.counter('rejected_requests_total', 'Requests given an HTTP error.', ['code'])
   private readonly handshakes = this.counter('tls_handshake_errors_total', 'Callers that could not connect.', [])
   private readonly expiry = this.gauge('certificate_expiry_timestamp_seconds', 'When the certificate in use ends.', [])
@@ -61,7 +64,7 @@ export class Metrics extends ProcessMetrics {
     if (series !== undefined) series.count++
     if (this.unobservedSeconds[stage].push(milliseconds / 1000) >= DURATION_BATCH) this.observeDurations()
     for (const finding of request.dryRun ? [] : verdict.findings) {
-      const outcome = labelOf(finding)
+      const outcome = shownOutcome(finding)
       if (outcome !== undefined) this.findings.inc({ policy: finding.policy, rule: finding.rule, outcome })
     }
     for (const { policy, rule } of verdict.errors) this.ruleErrors.inc({ policy, rule })

@@ -1,8 +1,7 @@
 import type { Verdict } from '../engine/finding.js'
-import { REVIEW_API_VERSION } from './admission-review.js'
+import { REVIEW_API_VERSION, type Stage } from './admission-review.js'
 import { auditAnnotationsOf } from './audit-annotations.js'
 import { denialMessage } from './denial.js'
-import type { Stage } from './stage.js'
 import { warningsOf } from './warnings.js'
 
 interface AdmissionResponse {

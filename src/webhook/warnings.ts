@@ -1,8 +1,8 @@
 import { OUT_OF_TIME, type Encounter, type Finding, type RuleError, type Verdict } from '../engine/finding.js'
 import { oneLine } from '../report/printable.js'
 import { additionRemark, changeOf, counted, softeningRemark, sentence } from '../report/wording.js'
-import type { Stage } from './stage.js'
 import { MAX_FIX_LENGTH, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, tallyPolicies, varietyFirst } from './wording.js'
+import type { Stage } from './admission-review.js'
 
 // Once the warnings of one request pass 4,096 characters, the API server cuts each to 256, which loses every fix.
 // Both stages count towards that, so they share it.

@@ -2,6 +2,7 @@ import type { Encounter, Finding } from '../engine/finding.js'
 import { objectLabel } from '../kube/object-name.js'
 import { oneLine } from '../report/printable.js'
 import { outcomeLabel, ruleLabel, type OutcomeLabel } from '../report/wording.js'
+import { tally } from '../kube/group-by.js'
 
 // Kubernetes' longest name has 253 characters and an annotation key 317. Only a refused object holds longer ones.
 export const MAX_NAME_LENGTH = 400
@@ -13,7 +14,7 @@ export const MAX_TEXT_LENGTH = 1000
 export const MAX_FIX_LENGTH = 2000
 
 /** Notes are never shown at admission. */
-export function labelOf(finding: Finding): OutcomeLabel | undefined {
+export function shownOutcome(finding: Finding): OutcomeLabel | undefined {
   return finding.outcome === 'noted' ? undefined : outcomeLabel(finding)
 }
 
@@ -37,7 +38,6 @@ export function varietyFirst<T extends Encounter>(encounters: readonly T[]): T[]
 
 /** `missing-service (12), path-taken`. */
 export function tallyPolicies(encounters: readonly Encounter[]): string {
-  const counts = new Map<string, number>()
-  for (const { policy } of encounters) counts.set(policy, (counts.get(policy) ?? 0) + 1)
+  const counts = tally(encounters.map(({ policy }) => policy))
   return [...counts].map(([policy, count]) => (count === 1 ? policy : `${policy} (${count})`)).join(', ')
 }

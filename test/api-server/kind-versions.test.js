@@ -1,7 +1,7 @@
 // A kind that is declared in two versions, on a cluster that serves the older and is then upgraded to the newer.
 import { join } from 'node:path'
 import t from 'tap'
-import { chartNeeds } from '#dist/cli/helm-values-needs.js'
+import { chartNeeds } from '#dist/chart/needs.js'
 import { loadPolicySet } from '#dist/policy/load.js'
 import { configMap } from '../support/cluster-needs.js'
 import { customResourceDefinition } from '../support/cluster-objects.js'

@@ -1,8 +1,8 @@
 // Which requests the chart's webhooks are sent, and which fail closed, as a real API server decides it.
 import t from 'tap'
 import { parse } from 'yaml'
-import { digestOfTexts } from '#dist/cli/helm-values-bundled.js'
-import { chartNeeds } from '#dist/cli/helm-values-needs.js'
+import { digestOfTexts } from '#dist/chart/bundled.js'
+import { chartNeeds } from '#dist/chart/needs.js'
 import { grantChartRights, registerChart, startRecorder, webhooksOf } from '../support/chart-registration.js'
 import { objectPath, skipWithoutControlPlane, startControlPlane } from '../support/control-plane.js'
 import { eventually } from '../support/eventually.js'

@@ -168,6 +168,7 @@ t.test('bad values are refused by name', { skip }, async (t) => {
     [{ resources: { limits: { memory: '1GB' } } }, /limits.memory/],
     [{ resources: { limits: { memory: '512m' } } }, /memory/],
     [{ extraVolumes: [{ name: 'tls' }] }, /the name tls is taken/],
+    [{ extraVolumeMounts: [{ name: 'tls', mountPath: '/tls' }] }, /no volume tls/],
     [{ extraVolumeMounts: [{ name: 'mine', mountPath: '/mine' }] }, /no volume mine/],
     [{ tls: { certManager: { issuerRef: { kind: 'ClusterIssuer' } } } }, /name/],
     [{ audit: { enable: false } }, /enable/],

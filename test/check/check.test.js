@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import t from 'tap'
 import { check, checkJson, configMap, EXECUTABLE, SAMPLE_POLICY } from '../support/check.js'
+import { policy } from '../support/inline-policies.js'
 
 const STDIN = ['-', ...SAMPLE_POLICY]
 const SERVICE = 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\n'
@@ -64,6 +65,18 @@ t.test('--fail-on chooses the exit code', async (t) => {
   for (const [key, args, code] of expected) {
     t.equal((await check([...STDIN, ...args], { input: configMap('a', { [key]: 'x' }) })).code, code, `${key} ${args}`)
   }
+})
+
+t.test('a rule that met a limit is skipped with that reason, and state is not asked for', async (t) => {
+  const few = policy(
+    'few',
+    { kinds: ['ConfigMap'] },
+    { action: 'warn', when: "size(atMost([1, 2], 1, 'numbers')) > 0" },
+  )
+  const args = ['--no-bundled', '--policies', t.testdir({ 'few.json': JSON.stringify(few) }), '-']
+  const { stdout } = await check(args, { input: configMap('a', { key: 'x' }) })
+  t.match(stdout, 'Skipped 1 check on 1 object (few), because there are more than 1 numbers.')
+  t.notMatch(stdout, '--state')
 })
 
 t.test('without state a rule is skipped and counted; with it, the rule runs', async (t) => {

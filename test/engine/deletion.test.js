@@ -21,6 +21,12 @@ t.test('a rule for DELETE sees the object and the cluster, and no other operatio
   t.same(outcomes(watching(load(inUse()), [web]).review(web, null)), [])
 })
 
+t.test('a rule can tell a deletion from an update', async (t) => {
+  const settings = { operations: ['UPDATE', 'DELETE'], when: "request.operation == 'DELETE'" }
+  const { review } = watching(load(inUse(settings)), [web, ingress('shop', 'web')])
+  t.same([review(web, null), review(web, web)].map(outcomes), [['denied'], []])
+})
+
 t.test('a rule without operations never sees a deletion', async (t) => {
   const { review } = watching(load(policy('all', { kinds: ['Service'] }, { action: 'deny' })), [web])
   t.same(outcomes(review(web, null)), [])

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { chartNeeds } from '#dist/cli/helm-values-needs.js'
+import { chartNeeds } from '#dist/chart/needs.js'
 import { versionsOf } from '#dist/kube/kinds.js'
 import { customResourceDefinition } from '../support/cluster-objects.js'
 import { library, load, policy } from '../support/inline-policies.js'

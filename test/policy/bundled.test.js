@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs'
 import t from 'tap'
+import { parse } from 'yaml'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
 import { loadPolicySet, readPolicyFiles } from '#dist/policy/load.js'
 import { failureCount, formatTestRun } from '#dist/report/test-run.js'
+import { GUARD_TITLES } from '#dist/routing/route.js'
 import { withEdits } from '#dist/testing/edits.js'
 import { runTests } from '#dist/testing/run-tests.js'
 import { review } from '../support/inline-policies.js'
@@ -83,3 +86,8 @@ t.same(
   [],
   'every policy has a summary',
 )
+
+t.test('policies and the routing model call each access control the same', async (t) => {
+  const { titles } = parse(readFileSync(`${BUNDLED_DIRECTORY}/lib/migration/controls.yaml`, 'utf8')).spec.data
+  t.match(titles, GUARD_TITLES)
+})

@@ -1,6 +1,6 @@
 // What an operator adds to the tables about the controller and cert-manager.
 import t from 'tap'
-import { entryForImage } from '#dist/kube/image-table.js'
+import { entryForImage } from '#dist/kube/image.js'
 import { controllerPod, workload } from '../support/cluster-objects.js'
 import { load, loadErrors, review } from '../support/inline-policies.js'
 
@@ -38,6 +38,7 @@ t.test('a wrong entry is a load error in the config', async (t) => {
     ['controllerRepositories', { '/platform/edge-proxy': 'upstraem' }, 'one of upstream, rancher, bitnami.'],
     ['controllerVersions', '0.9 to 1.16', 'not a version range'],
     ['controllerTags', { own: '^v(' }, 'not a regular expression'],
+    ['controllerTags', { own: '^v(?=1)' }, 'in RE2 syntax'],
     ['controllerUsers', { '2.x': { uid: 1, user: 'a' } }, '2.x is not a version range'],
     ['controllerUsers', { '1.16.0..': { uid: 1, user: 'a' } }, 'overlap those of the entry 0.27.0..'],
     ['controllerWrittenPaths', { '0.8-0.9': ['/tmp'] }, 'not a version range'],

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import t from 'tap'
 import { stringify } from 'yaml'
 import { BUNDLED_DIRECTORY } from '#dist/policy/source/files.js'
-import { loadPolicySet } from '#dist/policy/load.js'
+import { loadInTurns, loadPolicySet } from '#dist/policy/load.js'
 import { releasedFolder, releasedLibraries } from '../compat/release.js'
 import { folderWith, library, load, loadErrors, pod, policy, review } from '../support/inline-policies.js'
 
@@ -164,4 +164,17 @@ t.test("each rule sees the steps of a policy's loops for the element in hand", a
   const messages = (...containers) => review(set, pod({ containers })).findings.map(({ message }) => message)
   t.same(messages({ name: 'x', args: ['1'] }), ['x1', 'x1'])
   t.same(messages({ name: 'x', args: ['1'] }, { name: 'y', args: ['1'] }), ['x1', 'y1', 'x1', 'y1'])
+})
+
+t.test('a load for a server lets other work run, and gives the same set or the same faults', async (t) => {
+  const sources = { directories: [], bundled: true }
+  let turns = 0
+  const other = setInterval(() => turns++, 1)
+  const set = await loadInTurns(sources).finally(() => clearInterval(other))
+  t.ok(turns > 0)
+  const compiled = set.slots.count
+  t.same(set.needs.kinds, loadPolicySet(sources).needs.kinds)
+  t.equal(set.slots.count, compiled, 'nothing is left to compile')
+  const broken = t.testdir({ 'broken.yaml': 'kind: Policy' })
+  await t.rejects(loadInTurns({ directories: [broken], bundled: false }), /broken\.yaml/)
 })

@@ -65,7 +65,7 @@ refuses(
   'mutate',
 )
 refuses('an operation', withRule({ when: "request.operation == 'Create'" }), /Did you mean "CREATE"/, "'Create")
-refuses('a deletion', withRule({ when: "request.operation == 'DELETE'" }), /judge CREATE and UPDATE/, "'DELETE")
+refuses('a verb', withRule({ when: "request.operation == 'PATCH'" }), /one of CREATE, UPDATE, DELETE/, "'PATCH")
 refuses('a fixed value', withRule({ when: "podSpec.dnsPolicy != 'Clusterfirst'" }), /"ClusterFirst"/, "'Clusterf")
 refuses(
   'a fixed value behind a step and a fallback',

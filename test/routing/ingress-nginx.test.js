@@ -188,3 +188,11 @@ t.test('access controls', async (t) => {
     'a missing Secret closes the path',
   )
 })
+
+t.test("a request's headers go with it through redirects, so a loop behind a balancer shows", async (t) => {
+  const secure = root({ nginx: { 'force-ssl-redirect': 'true' } })
+  const site = siteOf([...controller({ settings: { 'use-forwarded-headers': 'true' } }), ...SERVICES, secure])
+  const lastStep = (headers) => routeOf(site, `http://${HOST}/`, { headers }).steps.at(-1).text
+  t.match(lastStep({ 'x-forwarded-proto': 'http' }), 'never end')
+  t.notMatch(lastStep({}), 'never end')
+})

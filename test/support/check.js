@@ -1,6 +1,6 @@
 // Runs the real `portcullis check`.
-import { execFile } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
+import { runProgram } from './run-program.js'
 
 export const EXECUTABLE = fileURLToPath(import.meta.resolve('#dist/cli/main.js'))
 
@@ -17,14 +17,8 @@ export function configMap(name, data) {
   return `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n${entries.join('')}`
 }
 
-export function check(args, { input = '', cwd } = {}) {
-  return new Promise((resolve) => {
-    const child = execFile(process.execPath, [EXECUTABLE, 'check', ...args], { cwd }, (_error, stdout, stderr) =>
-      resolve({ code: child.exitCode, stdout, stderr }),
-    )
-    // It may refuse its arguments without reading.
-    child.stdin.on('error', () => {}).end(input)
-  })
+export function check(args, options) {
+  return runProgram(process.execPath, [EXECUTABLE, 'check', ...args], options)
 }
 
 export async function checkJson(args, options) {

@@ -1,5 +1,4 @@
 // A real etcd, kube-apiserver and kube-controller-manager on loopback, with RBAC on.
-import { execFile } from 'node:child_process'
 import { generateKeyPairSync, randomBytes, randomInt } from 'node:crypto'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { request as httpsRequest } from 'node:https'
@@ -11,6 +10,7 @@ import { defineKind, KindRegistry } from '#dist/kube/kinds.js'
 import { startDaemon } from './daemon.js'
 import { eventually } from './eventually.js'
 import { CONTROL_PLANE_PROGRAMS, locatePrograms } from './programs.js'
+import { runProgram } from './run-program.js'
 
 const LOOPBACK = '127.0.0.1'
 const WORKLOAD_CONTROLLERS = 'serviceaccount,deployment,replicaset,daemonset,statefulset,job,garbagecollector,namespace'
@@ -203,22 +203,16 @@ class ControlPlane {
   }
 
   /** Resolves with `{ code, stdout, stderr }` whatever the exit code. */
-  kubectl(args, { input = '' } = {}) {
+  kubectl(args, options) {
     const allArgs = [`--kubeconfig=${this.kubeconfig}`, `--cache-dir=${this.#file('cache')}`, ...args]
-    return new Promise((resolve) => {
-      const child = execFile(paths.kubectl, allArgs, { maxBuffer: Infinity }, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, stdout, stderr }),
-      )
-      // kubectl may exit without reading its input.
-      child.stdin.on('error', () => undefined).end(input)
-    })
+    return runProgram(paths.kubectl, allArgs, options)
   }
 
   /**
    * Sends what `rules` match to `url`/mutate and `url`/validate. The API server takes a moment to notice, so this
    * resolves only when `isCalled`, which should make a request that shows it, gives true.
    */
-  async registerWebhook({ url, caBundle, rules, isCalled, name = 'portcullis', failurePolicy = 'Fail' }) {
+  async registerWebhook({ url, caBundle, rules, isCalled, name = 'portcullis' }) {
     const configuration = (kind, stage) => ({
       apiVersion: 'admissionregistration.k8s.io/v1',
       kind,
@@ -230,7 +224,7 @@ class ControlPlane {
           admissionReviewVersions: ['v1'],
           sideEffects: 'None',
           timeoutSeconds: 30,
-          failurePolicy,
+          failurePolicy: 'Fail',
           rules,
         },
       ],

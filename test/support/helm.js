@@ -1,8 +1,9 @@
-import { execFile, execFileSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { parseAllDocuments } from 'yaml'
 import { locatePrograms } from './programs.js'
 import { EXECUTABLE } from './server.js'
+import { runProgram } from './run-program.js'
 
 export const CHART = fileURLToPath(new URL('../../charts/portcullis', import.meta.url))
 
@@ -17,14 +18,8 @@ export function runHelm(program, args, { plane, input = '' } = {}) {
   const { paths } = locatePrograms([program])
   const env = { ...process.env, KUBECONFIG: plane?.kubeconfig ?? '/dev/null', KUBERNETES_SERVICE_HOST: undefined }
   if (plane !== undefined) env.KUBECACHEDIR = `${plane.directory}/cache`
-  return new Promise((resolve) => {
-    const options = { env, maxBuffer: Infinity }
-    const child = execFile(paths[program], [`--namespace=${RELEASE}`, ...args], options, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    )
-    // Helm may exit without reading its input.
-    child.stdin.on('error', () => undefined).end(typeof input === 'string' ? input : JSON.stringify(input))
-  })
+  const text = typeof input === 'string' ? input : JSON.stringify(input)
+  return runProgram(paths[program], [`--namespace=${RELEASE}`, ...args], { env, input: text })
 }
 
 /** Like `runHelm`, but resolves with the output and throws on failure. */

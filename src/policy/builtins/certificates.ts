@@ -1,6 +1,6 @@
 import { spend } from '../../cel/meter.js'
 import { bool, dyn, int, listOf, mapOf, optionalOf, recordOf, string } from '../../cel/types.js'
-import { Optional, type Value } from '../../cel/values.js'
+import { optionalValue, type Value } from '../../cel/values.js'
 import { acmeSolverFor } from '../../kube/acme-solver.js'
 import { coversHost, MAX_CERTIFICATES, readCertificates } from '../../kube/certificate.js'
 import { listAt, objectAt, type Json, type JsonObject } from '../../kube/object.js'
@@ -72,7 +72,7 @@ export const certificateBuiltins: readonly Builtin[] = [
       spend(meter, Math.ceil(name.length / CHARACTERS_PER_STEP))
       for (const solver of solvers) spend(meter, stepsToWeigh(solver))
       const chosen = acmeSolverFor(solvers, name, labels)
-      return chosen === undefined ? Optional.none : new Optional(chosen)
+      return optionalValue(chosen)
     },
   },
 ]

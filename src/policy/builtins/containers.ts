@@ -4,8 +4,7 @@ import { EvaluationError, optionalValue, type Value } from '../../cel/values.js'
 import { commandLine, type Word } from '../../kube/command-line.js'
 import { declaredPorts, mentionedPorts } from '../../kube/container-ports.js'
 import { parseFlags } from '../../kube/flags.js'
-import { entryForImage } from '../../kube/image-table.js'
-import { parseImage } from '../../kube/image.js'
+import { entryForImage, parseImage } from '../../kube/image.js'
 import {
   child,
   isJsonList,

@@ -4,6 +4,9 @@ import { EvaluationError, Unknown, type Value } from '../../cel/values.js'
 import { groupBy } from '../../kube/group-by.js'
 import type { Builtin } from './builtin.js'
 
+/** How the reason starts when a rule is skipped for a limit, and not for want of cluster state. */
+export const OVER_LIMIT = 'there are more than'
+
 export const listBuiltins: readonly Builtin[] = [
   {
     name: 'atMost',
@@ -15,7 +18,7 @@ export const listBuiltins: readonly Builtin[] = [
     returns: ([list = dyn]) => list,
     run(args) {
       const [list, limit, what] = args as [readonly Value[], number, string]
-      return list.length <= limit ? list : new Unknown(`there are more than ${limit} ${what}`)
+      return list.length <= limit ? list : new Unknown(`${OVER_LIMIT} ${limit} ${what}`)
     },
   },
   {

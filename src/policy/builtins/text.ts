@@ -2,7 +2,7 @@ import { spend, type Meter } from '../../cel/meter.js'
 import { didYouMean, nearest } from '../../cel/nearest.js'
 import { dynamicRegex, Regex } from '../../cel/regex.js'
 import { bool, int, listOf, optionalOf, recordOf, string } from '../../cel/types.js'
-import { Optional, type Value } from '../../cel/values.js'
+import { optionalValue, type Value } from '../../cel/values.js'
 import { MAX_SEARCHED_PATTERN, outlinePattern, searchPattern } from '../../kube/pcre.js'
 import type { Builtin } from './builtin.js'
 
@@ -15,10 +15,6 @@ function nameAndCandidates(args: readonly Value[], meter: Meter): [string, strin
   return [name, candidates.filter((candidate) => typeof candidate === 'string')]
 }
 
-function optional(value: Value | undefined): Optional {
-  return value === undefined ? Optional.none : new Optional(value)
-}
-
 export const textBuiltins: readonly Builtin[] = [
   {
     name: 'nearest',
@@ -26,7 +22,7 @@ export const textBuiltins: readonly Builtin[] = [
     summary: 'The candidate that the name is most likely a slip for, if one is close.',
     parameters: [string, listOf(string)],
     returns: optionalOf(string),
-    run: (args, meter) => optional(nearest(...nameAndCandidates(args, meter))),
+    run: (args, meter) => optionalValue(nearest(...nameAndCandidates(args, meter))),
   },
   {
     name: 'didYouMean',
@@ -69,7 +65,7 @@ export const textBuiltins: readonly Builtin[] = [
     returns: optionalOf(bool),
     run(args, meter) {
       const [pattern, text] = args as [string, string]
-      return optional(searchPattern(pattern, text, meter))
+      return optionalValue(searchPattern(pattern, text, meter))
     },
   },
 ]

@@ -1,10 +1,12 @@
 // Types cannot tell that `request.operation == 'Create'` is always false.
 import { ExpressionError, namesOf, partsOf, type Expression } from '../../cel/ast.js'
 import { didYouMean, nearest } from '../../cel/nearest.js'
-import { ORIGINS } from '../../kube/admission-request.js'
+import { OPERATIONS, ORIGINS } from '../../kube/admission-request.js'
 
-const JUDGED_OPERATIONS = ['CREATE', 'UPDATE']
-const OPERATIONS = [...JUDGED_OPERATIONS, 'DELETE', 'CONNECT']
+const CHOICES = new Map<string, readonly string[]>([
+  ['request.operation', OPERATIONS],
+  ['request.origin', ORIGINS],
+])
 const KIND_PATHS = new Set(['object.kind', 'oldObject.kind', 'request.kind.kind'])
 
 /** Throws where the request's operation, origin or kind is compared with a string that it can never be. */
@@ -13,21 +15,17 @@ export function requireRealLiterals(expression: Expression, kindNames: () => str
     if (literal.kind !== 'literal' || typeof literal.value !== 'string') continue
     const names = namesOf(subject)
     if (hidden.includes(names[0] ?? '')) continue
-    // `!= 'DELETE'` is a harmless habit from other engines, but a rule for `== 'DELETE'` would never fire.
-    const operations = expression.kind === 'binary' && expression.operator === '==' ? JUDGED_OPERATIONS : OPERATIONS
-    const fault = faultOf(names.join('.'), literal.value, operations, kindNames)
+    const fault = faultOf(names.join('.'), literal.value, kindNames)
     if (fault !== undefined) throw new ExpressionError(fault, literal)
   }
   const inner = expression.kind === 'macro' ? [...hidden, ...expression.variables] : hidden
   for (const part of partsOf(expression)) requireRealLiterals(part, kindNames, inner)
 }
 
-function faultOf(path: string, text: string, operations: string[], kindNames: () => string[]): string | undefined {
-  if (path === 'request.operation' && !operations.includes(text)) {
-    return `${path} is never "${text}".${didYouMean(text, operations) || ' Policies judge CREATE and UPDATE.'}`
-  }
-  if (path === 'request.origin' && !ORIGINS.some((origin) => origin === text)) {
-    return `${path} is never "${text}". It is one of ${ORIGINS.join(', ')}.`
+function faultOf(path: string, text: string, kindNames: () => string[]): string | undefined {
+  const choices = CHOICES.get(path)
+  if (choices?.includes(text) === false) {
+    return `${path} is never "${text}".${didYouMean(text, choices) || ` It is one of ${choices.join(', ')}.`}`
   }
   if (!KIND_PATHS.has(path)) return undefined
   const known = kindNames()

@@ -22,7 +22,7 @@ import { unknownKind } from '../source/kind-names.js'
 import type { Frame } from '../policy-set.js'
 import { ONLY_KEY } from './index-definition.js'
 import type { LibraryIndex, Vocabulary } from './scope.js'
-import { evaluateAll } from '../builtins/strict-call.js'
+import { evaluateAll } from './evaluate-all.js'
 import { including, type Uses } from './uses.js'
 import { perObject } from '../../kube/remembered.js'
 

@@ -2,7 +2,7 @@ import { spend } from '../../cel/meter.js'
 import { Failure } from '../../cel/values.js'
 import { resourceRuleFor, type Operation } from '../../kube/admission-request.js'
 import { EPHEMERAL_RESOURCE_RULE, EPHEMERAL_SUBRESOURCE } from '../../kube/ephemeral-containers.js'
-import type { Kind } from '../../kube/kinds.js'
+import { hasKind, type Kind } from '../../kube/kinds.js'
 import { listAt, valueAt, type JsonObject } from '../../kube/object.js'
 import { WORKLOAD_KINDS } from '../../kube/pod-spec.js'
 import { Code, type Site } from '../source/code.js'
@@ -193,7 +193,7 @@ function compileRule(
     appliesTo: ({ kind, operation, subResource }) =>
       operations.includes(operation) &&
       (!subResource || (subResource === EPHEMERAL_SUBRESOURCE && seesDebugging())) &&
-      kinds.some(({ id }) => id === kind.id),
+      hasKind(kinds, kind),
     run: (frame, listener) => runner()(frame, listener),
     uses: allUses,
     stages: () => stagesOf(loops, conditions, compiler),

@@ -1,7 +1,7 @@
 import type { Evaluator } from '../../cel/environment.js'
 import { spend } from '../../cel/meter.js'
 import { Failure, type Result } from '../../cel/values.js'
-import { evaluateAll } from '../builtins/strict-call.js'
+import { evaluateAll } from './evaluate-all.js'
 import type { Frame } from '../policy-set.js'
 import type { LibraryFunction } from './scope.js'
 

@@ -5,7 +5,8 @@ import { EvaluationError, Failure, Optional, type Result, type Value } from '../
 import { isJsonList, isJsonObject, type Json } from '../../kube/object.js'
 import { Code, type Site } from '../source/code.js'
 import type { Frame } from '../policy-set.js'
-import { evaluateAll } from '../builtins/strict-call.js'
+import { evaluateAll } from './evaluate-all.js'
+import { matchAt } from '../../cel/regex-cost.js'
 
 // An annotation may hold 256 KiB, and the API server cuts all warnings at 4,096 characters.
 const MAX_SHOWN_LENGTH = 1000
@@ -27,7 +28,7 @@ export class TextPlaceholder extends Code {}
 export function parseTemplate(text: string, site: Site, Placeholder: typeof Code = TextPlaceholder): (string | Code)[] {
   const parts: (string | Code)[] = []
   for (let position = 0; position < text.length;) {
-    const token = tokenAt(TEXT_TOKEN, text, position)
+    const token = matchAt(TEXT_TOKEN, text, position)?.[0] ?? ''
     const foreign = FOREIGN_PLACEHOLDER.exec(token)
     if (foreign !== null) throw site.error('Write a placeholder as ${expression}.', position + foreign.index)
     position += token.length
@@ -43,15 +44,10 @@ export function parseTemplate(text: string, site: Site, Placeholder: typeof Code
   return parts
 }
 
-function tokenAt(pattern: RegExp, text: string, position: number): string {
-  pattern.lastIndex = position
-  return pattern.exec(text)?.[0] ?? ''
-}
-
 function closingBrace(text: string, start: number): number | undefined {
   let depth = 0
   for (let position = start; position < text.length;) {
-    const token = tokenAt(EXPRESSION_TOKEN, text, position)
+    const token = matchAt(EXPRESSION_TOKEN, text, position)?.[0] ?? ''
     if (token === '{') depth++
     if (token === '}' && depth-- === 0) return position
     position += token.length
@@ -73,7 +69,7 @@ function join(parts: readonly (string | Code)[], compileCode: CompileCode, show:
   }
 }
 
-/** For `message`, `fix` and `symptom`. */
+/** For `message`, `fix`, `symptom` and `doubt`. */
 export function compileText(text: string, site: Site, compileCode: CompileCode): Template {
   return join(parseTemplate(text.trimEnd(), site), compileCode, (value) => {
     const shown = display(value)

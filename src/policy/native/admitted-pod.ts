@@ -5,6 +5,7 @@ import type { ClusterView } from '../../kube/cluster-view.js'
 import { draftOf, existing, fill, items, section, type Draft } from '../../kube/draft.js'
 import { builtInKind, type Kind } from '../../kube/kinds.js'
 import { child, listAt, nameOf, objectAt, type KubeObject } from '../../kube/object.js'
+import { containersOf } from '../../kube/pod-defaults.js'
 
 /** In place of the one that the API server makes up. */
 export const RANDOM_SUFFIX = 'xxxxx'
@@ -34,10 +35,6 @@ export function admitPod(pod: Draft, view: ClusterView): void {
   takePriority(spec, known(PRIORITY_CLASS))
   tolerateNodeFaults(spec)
   fill(section(pod, 'status'), { phase: 'Pending', qosClass: qosClassOf(spec) })
-}
-
-function containersOf(spec: Draft): Draft[] {
-  return [...items(spec, 'initContainers'), ...items(spec, 'containers')]
 }
 
 function takeDefaultResources(spec: Draft, range: KubeObject): void {

@@ -42,7 +42,7 @@ const ADMIT_BY_KIND = new Map<string, (object: Draft, view: ClusterView) => void
 ])
 
 /** The API server gives every object a uid before it validates it. */
-export function isFromFile(object: KubeObject): boolean {
+export function lacksUid(object: KubeObject): boolean {
   return valueAt(object, ['metadata', 'uid']) === undefined
 }
 

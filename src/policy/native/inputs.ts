@@ -6,7 +6,7 @@ import { apiVersionOf } from '../../kube/kinds.js'
 import { child, objectAt, stringAt, type JsonObject, type KubeObject } from '../../kube/object.js'
 import type { Frame } from '../policy-set.js'
 import { REQUEST_FIELDS } from '../request-fields.js'
-import { asAdmitted, isFromFile } from './as-admitted.js'
+import { asAdmitted, lacksUid } from './as-admitted.js'
 import { namespaceOfRequest } from './namespace.js'
 
 export const REQUEST_TYPE: Type = recordOf('AdmissionRequest', {
@@ -98,7 +98,7 @@ export class Inputs {
 
   private admit(object: KubeObject | null): KubeObject | null {
     const { request } = this.frame
-    if (object === null || request.subResource || !isFromFile(object)) return object
+    if (object === null || request.subResource || !lacksUid(object)) return object
     const isChanged =
       request.oldObject !== null && !equals(object.spec ?? null, child(request.oldObject, 'spec') ?? null)
     return asAdmitted(object, this.frame, isChanged ? 2 : 1)

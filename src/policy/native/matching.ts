@@ -1,12 +1,12 @@
 import { Unknown } from '../../cel/values.js'
 import type { AdmissionRequest } from '../../kube/admission-request.js'
 import { convertsByRenaming, versionIn } from '../../kube/custom-resource-definition.js'
-import { child, objectAt, stringAt, type Json, type JsonObject } from '../../kube/object.js'
+import { child, NAME_LABEL, objectAt, stringAt, type Json, type JsonObject } from '../../kube/object.js'
 import { matchesSelector } from '../../kube/selector.js'
 import type { Frame, Target } from '../policy-set.js'
 import { definitionOf } from './definitions.js'
 import type { MatchResources, NamedResourceRule, Selector } from './formats.js'
-import { bareNamespace, NAME_LABEL, NAMESPACE, namespaceOfRequest } from './namespace.js'
+import { bareNamespace, NAMESPACE, namespaceOfRequest } from './namespace.js'
 
 // The API server applies no policy to these: one could then never be removed, or would lock everyone out.
 const EXEMPT_RESOURCES = new Set([

@@ -1,11 +1,10 @@
 import { Unknown } from '../../cel/values.js'
 import type { ClusterView } from '../../kube/cluster-view.js'
 import { builtInKind } from '../../kube/kinds.js'
-import { stringAt, type KubeObject } from '../../kube/object.js'
+import { NAME_LABEL, stringAt, type KubeObject } from '../../kube/object.js'
 import type { Frame } from '../policy-set.js'
 
 export const NAMESPACE = builtInKind('Namespace')
-export const NAME_LABEL = 'kubernetes.io/metadata.name'
 
 /** A Namespace as the API server makes it from nothing but a name. */
 export function bareNamespace(name: string): KubeObject {

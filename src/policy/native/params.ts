@@ -1,14 +1,7 @@
 import { EvaluationError, Unknown, type Failure } from '../../cel/values.js'
 import type { ClusterView } from '../../kube/cluster-view.js'
 import { versionIn } from '../../kube/custom-resource-definition.js'
-import {
-  apiVersionOf,
-  conventionalPlural,
-  defineKind,
-  splitApiVersion,
-  type Kind,
-  type KindRegistry,
-} from '../../kube/kinds.js'
+import { apiVersionOf, splitApiVersion, type Kind, type KindRegistry } from '../../kube/kinds.js'
 import { child, namespaceOf, stringAt, type KubeObject } from '../../kube/object.js'
 import type { Frame } from '../policy-set.js'
 import { asDecoded } from './as-decoded.js'
@@ -28,11 +21,7 @@ export function paramKindOf(written: { apiVersion: string; kind: string }, kinds
   if (declared !== undefined) {
     return { kind: declared.custom ? { ...declared, version, otherVersions: [] } : declared, isDeclared: true }
   }
-  const plural = conventionalPlural(written.kind)
-  return {
-    kind: defineKind({ group, version, kind: written.kind, plural, namespaced: true, custom: true }),
-    isDeclared: false,
-  }
+  return { kind: kinds.of(written), isDeclared: false }
 }
 
 /** In the API server's words. */

@@ -1,9 +1,9 @@
 // Whether two answers to a request differ in a way that matters, and how.
 import { percentOf } from '../backends.js'
-import { withoutLastSlash } from '../patterns.js'
 import { requestFor, urlOf, USUAL_PORTS, type HttpRequest } from '../request.js'
 import { decisiveStep, type Entry, type Guard, type Hop, type Route } from '../route.js'
 import { guardsTitle } from '../wording.js'
+import { withoutLastSlash } from '../paths.js'
 
 /** In the order of a report. */
 export const KINDS = ['protection', 'route', 'other'] as const

@@ -1,8 +1,8 @@
 // The requests that could tell two ways in apart: one for each rule of either, and those at its edges.
 import { samplesOf } from '../pattern-samples.js'
-import { withoutLastSlash } from '../patterns.js'
 import { targetOf, USUAL_PORTS, type HttpRequest } from '../request.js'
 import type { Aim, Entry } from '../route.js'
+import { withoutLastSlash } from '../paths.js'
 
 /** How a request differs from what a rule is written for; '' if it does not. */
 export type Edge = '' | 'slash' | 'longer' | 'case' | 'inside' | 'deeper'

@@ -2,6 +2,7 @@
 import {
   child,
   listAt,
+  NAME_LABEL,
   namespaceOf,
   numberAt,
   objectAt,
@@ -14,8 +15,6 @@ import {
 import { matchesSelector } from '../../kube/selector.js'
 import { covers, intersection } from './hostnames.js'
 import { admitsKind, hostnameOf, portOf } from './listeners.js'
-
-const NAME_LABEL = 'kubernetes.io/metadata.name'
 
 /** In the order in which they are tested, which blames the listener that was most likely meant. */
 export type Obstacle = 'section' | 'port' | 'kind' | 'hostname' | 'namespace'

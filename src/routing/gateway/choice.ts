@@ -1,6 +1,6 @@
 // The rule that takes a request on a listener, and why the others lose.
 import { stringAt, type Json } from '../../kube/object.js'
-import { findsAsGo, matchPattern, nearMiss, needsBacktracking } from '../patterns.js'
+import { findsAsGo, matchPattern, needsBacktracking } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
 import { labelOf, type Miss, type Subject } from '../route.js'
 import type { Attached } from './attachment.js'
@@ -16,6 +16,7 @@ import {
   type PatternTest,
   type RuleMatch,
 } from './matches.js'
+import { nearMiss, NO_MATCH } from '../paths.js'
 
 export interface Choice {
   readonly winner: Candidate | undefined
@@ -91,7 +92,7 @@ function shortfallOf(match: RuleMatch, request: HttpRequest, testPattern: Patter
   const { path, others } = match
   if (meets(request, path, testPattern) === false) {
     const near = path.type === REGEX ? '' : nearMiss(path.value, request.path, path.type === 'Exact')
-    return near || (isAlone ? 'the path does not match' : '')
+    return near || (isAlone ? NO_MATCH : '')
   }
   const unmet = others.filter((condition) => meets(request, condition, testPattern) === false)
   return `the request lacks ${unmet.map(conditionTitle).join(' and ')}`

@@ -13,7 +13,7 @@ import {
 } from '../../kube/object.js'
 import { workloadsNamed } from '../ingress/entry.js'
 import type { Inventory } from '../inventory.js'
-import { conditionOf, someNames } from '../pods.js'
+import { conditionOf } from '../pods.js'
 import { remembered } from '../../kube/remembered.js'
 import { USUAL_PORTS, type HttpRequest } from '../request.js'
 import { after, doubt, failure, guarded, guardedBy, inDoubt, labelOf } from '../route.js'
@@ -31,6 +31,7 @@ import { aimOf, candidatesFor, matchesOf, type RuleMatch } from './matches.js'
 import { portsBehind, workloadsMadeFor } from './proxy.js'
 import type { Topology, Wiring } from './topology.js'
 import { frontOf, routeOfTraefik, TRAEFIK } from './traefik.js'
+import { someNames } from '../../kube/object-name.js'
 
 /** A rule of a route, as one listener of a Gateway or a ListenerSet serves it. */
 export type RulePlace = {

@@ -1,8 +1,8 @@
 // What the filters of an HTTPRoute do to a request.
 import { child, listAt, numberAt, stringAt, type Json } from '../../kube/object.js'
-import { withoutLastSlash } from '../patterns.js'
 import { USUAL_PORTS, type HttpRequest } from '../request.js'
 import type { RuleMatch } from './matches.js'
+import { withoutLastSlash } from '../paths.js'
 
 /** The settings of a rule's or a backend's filter, by the key that holds them. */
 export function filterIn(owner: Json, key: 'requestRedirect' | 'urlRewrite'): Json | undefined {

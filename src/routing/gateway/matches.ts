@@ -1,12 +1,12 @@
 // The matches of a route's rules: which requests they take, and in which order they are tried.
 import { child, listAt, objectAt, stringAt, type Json, type KubeObject } from '../../kube/object.js'
 import { samplesOf } from '../pattern-samples.js'
-import { isBelow } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
 import type { Aim } from '../route.js'
 import { hostnamesOn, type Attached } from './attachment.js'
 import { covers, specificity } from './hostnames.js'
 import { compareSeniority } from '../age.js'
+import { isBelow } from '../paths.js'
 
 export const REGEX = 'RegularExpression'
 
@@ -142,7 +142,7 @@ export function candidatesFor(host: string, listener: Json, routes: readonly Att
     .flatMap(({ route }) => {
       const [hostname] = hostnamesOn(route, listener)
         .filter((name) => covers(name, host))
-        .sort((a, b) => specificity(b) - specificity(a) || 0)
+        .sort((a, b) => specificity(b) - specificity(a))
       return hostname === undefined ? [] : matchesOf(route).map((match) => ({ hostname, ...match }))
     })
     .sort((a, b) => decisiveRank(a, b)?.order ?? 0)

@@ -1,8 +1,8 @@
 import { groupBy } from '../../kube/group-by.js'
 import { samplesOf } from '../pattern-samples.js'
-import { plainStartOf } from '../patterns.js'
 import type { Aim } from '../route.js'
 import { aliasesOf, hostnamesFor, hostsOf, pathsOn, type IngressPath, type Served } from './served.js'
+import { plainStartOf } from '../paths.js'
 
 /** Gives what the paths of some Ingresses are written for, by host. */
 export function aimFinder(ingresses: readonly Served[]): (host: string) => Aim[] {

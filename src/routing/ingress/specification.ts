@@ -2,7 +2,6 @@
 import { objectAt } from '../../kube/object.js'
 import { backendKey, toBackends } from '../backends.js'
 import type { Inventory } from '../inventory.js'
-import { isBelow, nearMiss, plainStartOf, withoutLastSlash } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
 import {
   after,
@@ -31,6 +30,7 @@ import {
   type IngressPath,
   type Served,
 } from './served.js'
+import { isBelow, nearMiss, NO_MATCH, plainStartOf, withoutLastSlash } from '../paths.js'
 
 // The specification names no status for a backend that is missing. This is the usual one.
 const BACKEND_RULES = { status: 503 }
@@ -136,7 +136,7 @@ function destinationOf({ served, backend }: IngressPath): string {
 
 function shortfallOf(path: IngressPath, requested: string, winner: IngressPath | undefined): string {
   if (winner === undefined || !mayTake(path, requested)) {
-    return nearMiss(path.path, requested, path.exact) || (winner === undefined ? 'the path does not match' : '')
+    return nearMiss(path.path, requested, path.exact) || (winner === undefined ? NO_MATCH : '')
   }
   if (path.host !== winner.host) return 'the winner has a more specific host'
   return compareRanks(winner, path) === 0

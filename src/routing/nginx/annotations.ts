@@ -1,8 +1,6 @@
 import { itemsIn } from '../comma-list.js'
 import type { Proxy, Served } from '../ingress/served.js'
-
-// As Go's strconv.ParseBool reads them.
-const TRUE_WORDS = ['1', 't', 'T', 'true', 'True', 'TRUE']
+import { TRUE_WORDS } from '../../kube/flags.js'
 
 export function isTrue(value: string | boolean | undefined): boolean {
   return value === true || (typeof value === 'string' && TRUE_WORDS.includes(value))

@@ -4,7 +4,6 @@ import { resolveBackend, toBackends, type WantedBackend } from '../backends.js'
 import { endpointsStep } from '../endpoints.js'
 import { isCatchAll, serviceOf, type Proxy, type Served } from '../ingress/served.js'
 import type { Inventory } from '../inventory.js'
-import { withoutLastSlash } from '../patterns.js'
 import { targetOf, type HttpRequest } from '../request.js'
 import { after, doubt, failure, guarded, labelOf, redirect, type Route, type Step, type Subject } from '../route.js'
 import { isSparedBy, isTrue, settingOf, valueOf, isOn, ownRedirectOf } from './annotations.js'
@@ -13,6 +12,7 @@ import { clientCertificateControls, controlsOf, missingSecretOf } from './guards
 import type { Location } from './locations.js'
 import { expanded, rewritten } from './rewrite.js'
 import type { Server, Servers } from './servers.js'
+import { withoutLastSlash } from '../paths.js'
 
 export const BACKEND_RULES = { status: 503, readsTargetPort: true }
 

@@ -5,7 +5,6 @@ import { certificateStep } from '../ingress/certificate.js'
 import type { IngressRouter } from '../ingress/entry.js'
 import { coversOneLabel, missOf, pathTitle, serviceOf, subjectOf, type Proxy, type Served } from '../ingress/served.js'
 import type { Inventory } from '../inventory.js'
-import { nearMiss, plainStartOf, withoutLastSlash } from '../patterns.js'
 import { originOf, targetOf, type HttpRequest } from '../request.js'
 import {
   after,
@@ -25,6 +24,7 @@ import { answerOf, BACKEND_RULES, redirectCodeOf, type Arrival, type Controller 
 import { missingSecretOf } from './guards.js'
 import { chooseLocation, matches, normalised, type Location } from './locations.js'
 import { isAliasOf, Servers, type Server } from './servers.js'
+import { nearMiss, NO_MATCH, plainStartOf, withoutLastSlash } from '../paths.js'
 
 export class NginxRouter implements IngressRouter {
   private readonly controller: Controller
@@ -136,7 +136,7 @@ function ruleStep({ request, path, server: { host, locations }, location }: Arri
   const reasonOf = (other: Location): string => {
     if (matches(locations, other, path) !== true) {
       const near = locations.regexCause ? '' : nearMiss(other.rule?.path ?? '', path, other.rule?.exact === true)
-      return near || (backend === undefined ? 'the path does not match' : '')
+      return near || (backend === undefined ? NO_MATCH : '')
     }
     if (locations.regexCause) return 'nginx tries the longer path text first'
     return `the winner ${rule?.exact ? 'is Exact' : 'has a longer path'}`

@@ -5,7 +5,6 @@ import { certificateStep } from '../ingress/certificate.js'
 import type { IngressRouter } from '../ingress/entry.js'
 import { hostnamesFor, missOf, pathTitle, subjectOf, type Served } from '../ingress/served.js'
 import { isOn } from '../nginx/annotations.js'
-import { nearMiss } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
 import { after, failure, guardedBy, inDoubt, labelOf, type Miss, type Route, type Step } from '../route.js'
 import { CompatibleRules } from './compatible.js'
@@ -13,6 +12,7 @@ import { amongEquals } from './departure.js'
 import { plainRules, routerSetting } from './plain.js'
 import type { Rule } from './rules.js'
 import type { Traefik } from './traefik.js'
+import { nearMiss, NO_MATCH } from '../paths.js'
 
 export class TraefikRouter implements IngressRouter {
   private readonly rulesByHost: ReadonlyMap<string, readonly { readonly rule: Rule }[]>
@@ -107,8 +107,5 @@ function missesOf(rule: Rule, request: HttpRequest, takers: readonly Rule[]): Mi
   if (path === undefined) return []
   if (takers.includes(rule)) return missOf(path, 'Traefik tries the rule with the longer text first')
   if (matcher.takes(request.path) !== false) return missOf(path, rule.absence(request))
-  return missOf(
-    path,
-    nearMiss(path.path, request.path, path.exact) || (takers.length === 0 ? 'the path does not match' : ''),
-  )
+  return missOf(path, nearMiss(path.path, request.path, path.exact) || (takers.length === 0 ? NO_MATCH : ''))
 }

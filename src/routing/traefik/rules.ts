@@ -1,8 +1,9 @@
 // Traefik's rules. Of those that match, it takes the one whose text is longest, so their texts are built here too.
 import type { IngressPath, Served } from '../ingress/served.js'
-import { findsAsGo, isBelow, withoutLastSlash } from '../patterns.js'
+import { findsAsGo } from '../patterns.js'
 import type { HttpRequest } from '../request.js'
 import type { Route } from '../route.js'
+import { isBelow, withoutLastSlash } from '../paths.js'
 
 export interface Matcher {
   readonly text: string

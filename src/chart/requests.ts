@@ -1,5 +1,5 @@
 // Webhook rules, taken apart into single requests and put together again.
-import type { Operation, ResourceRule } from '../kube/admission-request.js'
+import { OPERATIONS, type Operation, type ResourceRule } from '../kube/admission-request.js'
 import { groupBy } from '../kube/group-by.js'
 
 /** One cell of a webhook rule's product. */
@@ -9,8 +9,6 @@ export interface Request {
   readonly resource: string
   readonly operation: Operation
 }
-
-const OPERATIONS: readonly Operation[] = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT']
 
 // The API server shows its own admission settings to no webhook, so that none can keep itself from being removed.
 const UNSENT_GROUP = 'admissionregistration.k8s.io'

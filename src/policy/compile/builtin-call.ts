@@ -4,8 +4,8 @@ import { spend } from '../../cel/meter.js'
 import type { Type } from '../../cel/types.js'
 import { EvaluationError, Failure, type Value } from '../../cel/values.js'
 import type { Frame } from '../policy-set.js'
-import { evaluateAll } from './strict-call.js'
-import type { Builtin } from './builtin.js'
+import { evaluateAll } from './evaluate-all.js'
+import type { Builtin } from '../builtins/builtin.js'
 
 export function callBuiltin(builtin: Builtin, args: readonly Evaluator<Frame>[]): Evaluator<Frame> {
   const expectedTypes = builtin.parameters.map(runTimeName)

@@ -2,8 +2,8 @@
 import type { Operation, ResourceRule } from '../kube/admission-request.js'
 import { ALWAYS, and, isOneOf, NEVER, not, or, test, type Formula } from '../policy/conditions/formula.js'
 import type { Rule } from '../policy/policy-set.js'
-import type { Condition, Reason, RuleReason } from './helm-values-reasons.js'
-import { namesOf, overlap, overlapInAnyGroup, sortedGroups, toRules, type Request } from './helm-values-requests.js'
+import type { Condition, Reason, RuleReason } from './reasons.js'
+import { namesOf, overlap, overlapInAnyGroup, sortedGroups, toRules, type Request } from './requests.js'
 
 /** `anySettings` is for a config that may have changed params or tables. It is left out where it is the same. */
 interface Expressions {

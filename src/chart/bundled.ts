@@ -7,7 +7,7 @@ import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from '../policy/
 import type { Notice } from '../policy/policy-set.js'
 import { readSourceText } from '../policy/source/policy-document.js'
 import { atOnce } from '../policy/pausable.js'
-import recorded from './helm-values-bundled.json' with { type: 'json' }
+import recorded from './bundled.json' with { type: 'json' }
 
 /** Written by `npm run generate`: the digest of each bundled file, by the policies and libraries that it holds. */
 const RECORD: Readonly<Record<string, string>> = recorded

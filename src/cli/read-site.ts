@@ -3,13 +3,12 @@ import type { Command } from 'commander'
 import { findingsFinder, SiteReader } from '../audit/site-reading.js'
 import type { Unread } from '../api/unread.js'
 import { didYouMean } from '../cel/nearest.js'
-import { allWithDefaults, kindsWith } from '../cluster/fixed-cluster.js'
 import type { IndexFailure } from '../cluster/kind-table.js'
 import { offlineView } from '../cluster/offline-view.js'
 import { trim } from '../cluster/trim.js'
 import type { Finding } from '../engine/finding.js'
 import type { ClusterNeeds, ClusterView } from '../kube/cluster-view.js'
-import type { Kind } from '../kube/kinds.js'
+import { kindsWith, type Kind } from '../kube/kinds.js'
 import type { KubeObject } from '../kube/object.js'
 import { InputError, InputErrors } from '../manifests/input-error.js'
 import { loadPolicySet, readPolicyFiles } from '../policy/load.js'
@@ -28,6 +27,7 @@ import {
   type ClusterOptions,
 } from './cluster-options.js'
 import { addPolicyOptions, policySources, printNotices, type PolicyOptions } from './policy-options.js'
+import { allWithDefaults } from '../kube/defaults.js'
 
 export type SiteOptions = PolicyOptions & ClusterOptions
 

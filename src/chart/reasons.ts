@@ -1,13 +1,13 @@
 // Why the API server would have to call: for a rule, or to tell what a change breaks.
 import { CONTROLLER_USERS } from '../engine/template-pod.js'
 import type { Kind } from '../kube/kinds.js'
-import { podPath } from '../kube/pod-spec.js'
+import { templatePath } from '../kube/pod-spec.js'
 import { USERNAME, type Setting } from '../policy/conditions/fields.js'
 import { ALWAYS, and, isOneOf, NEVER, not, or, relation, test, type Formula } from '../policy/conditions/formula.js'
 import { ruleCondition } from '../policy/conditions/rule-condition.js'
 import { updateCondition } from '../policy/conditions/update-condition.js'
 import { sparesControllers, type PolicySet, type Rule } from '../policy/policy-set.js'
-import { namesOf, overlap, requestsIn, type Request } from './helm-values-requests.js'
+import { namesOf, overlap, requestsIn, type Request } from './requests.js'
 
 /** `anySettings` holds whatever the config makes of params and tables. */
 export interface Condition {
@@ -86,7 +86,7 @@ function conditionOfRule(
 ): Formula {
   const kind = 'kinds' in rule ? kindOf(request, rule.kinds) : undefined
   if (kind === undefined) return ALWAYS
-  const hasPatchedTemplate = patchesPods && (podPath(kind)?.length ?? 0) > 0
+  const hasPatchedTemplate = patchesPods && templatePath(kind) !== undefined
   const sentBy = (username?: string): Formula =>
     ruleCondition(rule, { ...setting, kind, operation: request.operation, username, hasPatchedTemplate })
   const isSpared = sparesControllers(rule, kind)

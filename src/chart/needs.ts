@@ -5,9 +5,9 @@ import type { Kind } from '../kube/kinds.js'
 import { podPath, WORKLOAD_KINDS } from '../kube/pod-spec.js'
 import { knownNames } from '../policy/config/known-names.js'
 import type { PolicySet } from '../policy/policy-set.js'
-import { claimsOn, matchConditions, type Claim, type MatchCondition } from './helm-values-conditions.js'
-import { isSentOnlyForChanges, reasonsToCall, type Reason, type RuleReason } from './helm-values-reasons.js'
-import { namesOf, overlap, requestsIn, sortedGroups, toRules, type Request } from './helm-values-requests.js'
+import { claimsOn, matchConditions, type Claim, type MatchCondition } from './conditions.js'
+import { isSentOnlyForChanges, reasonsToCall, type Reason, type RuleReason } from './reasons.js'
+import { namesOf, overlap, requestsIn, sortedGroups, toRules, type Request } from './requests.js'
 
 /** What the chart registers and grants for a policy set. */
 export interface ChartNeeds {
