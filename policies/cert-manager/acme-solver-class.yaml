@@ -79,7 +79,7 @@ spec:
           ownControllers.size() > 0 ? !ownControllers.exists(c, serving.takesClass(c, route))
           : served && classes.ownController(object) != '' && !nginx.serves(object)
         # An internal Ingress is often proved through the public controller, with split DNS.
-        isInternal: ownClass.matches('intern|private|intra|vpn|lan$|tailscale')
+        isInternal: ownClass.matches(classes.innerWords)
       when: >-
         class != '' && ownClass != '' && class != ownClass && (served || reason == '') && goesElsewhere && !isInternal
       field: object.metadata.annotations[certificates.requestKey(object)]

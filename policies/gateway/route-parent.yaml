@@ -55,7 +55,7 @@ spec:
           holder.optMap(set, 'Name ' + gateways.title(set) + ' as the parent, since that has the listener.')
             .or(meant.optMap(name, 'Write "sectionName: ' + name + '".'))
             .orValue(carriers.size() == 0 ? 'Add that listener to ' + parentTitle + '.'
-              : 'Name the one of those whose protocol and hostname this route is for.')
+              : 'Set sectionName to the listener whose protocol and hostname fit this route.')
       when: obstacle == 'section' && has(reference.sectionName)
       field: reference.sectionName
       message: '${parentTitle} has no listener ${section}. Its listeners for ${object.kind}s: ${offered}.'
@@ -68,7 +68,7 @@ spec:
         ports: attachment.listeners.map(other, other.name + ' has ' + string(other.port)).join(', ')
       when: obstacle == 'port'
       field: reference.port
-      message: 'This is the port of a listener, not of a Service, and on ${parentTitle} none fits: ${ports}.'
+      message: "A parentRef's port is a listener's, not a Service's, and on ${parentTitle} none fits: ${ports}."
       symptom: 404; the route's status says Accepted=False with NoMatchingParent
       fix: 'Remove the port, or write "port: ${listener.port}".'
 

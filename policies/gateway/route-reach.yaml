@@ -60,7 +60,7 @@ spec:
         seesAllParents: parents.size() == routes.claims(object).map(claim, claim.title).distinct().size()
       when: routes.hostnames(object).size() > 1 && parents.size() > 0 && seesAllParents && leftOut.size() > 0
       field: object.spec.hostnames
-      message: No listener that takes this route is for ${names}, so that is ignored.
+      message: No listener that takes this route is for ${names}, so those requests never reach it.
       symptom: 404 for that host, while the route is Accepted
       fix: Add a listener for it, or remove it here.
 

@@ -28,7 +28,7 @@ spec:
           : has(cycle.filter.scheme) && cycle.listener.protocol == 'HTTPS' && !has(cycle.filter.hostname)
           ? 'Attach this route only to plain HTTP: write "sectionName: ' + plain.?name.orValue('http')
             + '" in its parentRef.'
-          : 'Take the hostname that it leads to out of the hostnames that redirect.'
+          : "Remove the redirect's target from the hostnames that it answers for."
       when: namesTarget
       field: cycle.filter
       message: 'On listener ${cycle.listener.name} this redirect never ends: ${chain}.'

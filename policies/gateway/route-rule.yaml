@@ -20,7 +20,7 @@ spec:
       field: rule
       message: This rule has neither backendRefs nor a filter that answers.
       symptom: 500 for its requests, or 503 from Traefik, while the route is Accepted
-      fix: 'Add "backendRefs: [{name: SERVICE, port: PORT}]". If they follow as a rule of their own, remove its dash.'
+      fix: 'Add "backendRefs: [{name: SERVICE, port: PORT}]". If backendRefs starts the next rule, remove its dash.'
 
     - name: no-weight
       action: warn

@@ -54,8 +54,8 @@ spec:
       when: tooRisky.size() > 0 && !snippetsOff
       field: object.metadata.annotations[annotations.prefix(object) + tooRisky[0]]
       message: >-
-        To use ${riskyNames} takes annotations-risk-level ${needed}, but ${nginxTitle} has ${allowed}, so it will refuse
-        this Ingress.
+        annotations-risk-level ${needed} is needed for ${riskyNames}, but ${nginxTitle} has ${allowed}, so it will
+        refuse this Ingress.
       symptom: 404 for the whole Ingress; "contains risky annotation based on ingress configuration"
       fix: 'Do without the annotation, or set "annotations-risk-level: ${needed}" in ${configMap}.'
     - name: blocked-word

@@ -27,10 +27,7 @@ spec:
       let:
         entry: annotationNames.knownAnnotations[annotation]
         written: annotations.value(object, annotation)
-        # An unreadable size passes validation.
-        caught: >-
-          controller.flags['enable-annotation-validation'] && !annotationNames.isUnreadableSize(annotation, written)
-        effect: "entry.?invalid[?(caught ? 0 : 1)].orValue('ignored')"
+        effect: annotations.effectOf(object, annotation)
         mended: annotationRepairs.mended(annotation, written)
         wants: annotationValues.wants(entry.type)
         dropsAuthentication: >-

@@ -41,7 +41,7 @@ spec:
         oldObject != null && classes.route(oldObject) != classes.ownRoute(object) && key != ''
         && !classes.isForeignRoute(classes.route(oldObject)) && dropped.size() > 0
       field: object.spec.ingressClassName
-      message: This Ingress was behind ${lost}, and moves to ${proxy} with nothing in that place.
+      message: This Ingress was behind ${lost}, and moves to ${proxy} without a replacement.
       fix: ${advice}
 
     - name: on-route

@@ -62,6 +62,6 @@ spec:
         id: other.value().id
       when: isRead && one.name == 'auth-tls-secret' && other.hasValue()
       field: object.metadata.annotations[one.key]
-      message: Ingress ${id} shares a host with this one, so ${proxy} asks neither's clients for a certificate.
+      message: Ingress ${id} shares a host with this one, so ${proxy} asks no client there for a certificate.
       symptom: Every client is admitted; Traefik logs that the host has routers with "different TLS options"
       fix: Put all the paths of that host into this Ingress, or give them hosts of their own.

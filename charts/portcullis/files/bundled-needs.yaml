@@ -1,5 +1,5 @@
 # The webhook rules, conditions and read rights of the bundled policies. Written by `npm run generate`.
-bundledDigest: sha256:eb593ce5d44fb73f48b0fe781582c1279924b3f140188bd41e42a998d7fd841f
+bundledDigest: sha256:a37f6dad9b840d2d7bc56928971d24e2235ed6745dcde9fc431bf684b90c2981
 sourcesDigest: sha256:cd372fb85148700fa88095e3492d3f9f5beb43e555e5ff26d95f5a6adc36f8e6
 mutate:
   - apiGroups: ['']

@@ -57,12 +57,3 @@
     {{- end -}}
   {{- end -}}
 {{- end -}}
-
-{{- $volumes := list "policies" "tls" "client-ca" -}}
-{{- range .Values.extraVolumes -}}
-  {{- if has .name $volumes }}{{ fail (printf "extraVolumes: the name %s is taken" .name) }}{{ end -}}
-  {{- $volumes = append $volumes .name -}}
-{{- end -}}
-{{- range .Values.extraVolumeMounts -}}
-  {{- if not (has .name $volumes) }}{{ fail (printf "extraVolumeMounts: there is no volume %s in extraVolumes" .name) }}{{ end -}}
-{{- end -}}

@@ -2,6 +2,26 @@
 {{- $selfManaged := eq .Values.tls.source "self-managed" -}}
 {{- $hasFiles := include "portcullis.policyData" . -}}
 {{- $clientCA := .Values.webhook.clientCA -}}
+{{- $volumes := list -}}
+{{- if $hasFiles }}{{ $volumes = append $volumes (include "portcullis.policyVolume" . | fromYaml) }}{{ end -}}
+{{- if not $selfManaged }}{{ $volumes = append $volumes (dict "name" "tls" "secret" (dict "secretName" (include "portcullis.tlsSecretName" .))) }}{{ end -}}
+{{- with $clientCA.configMap }}{{ $volumes = append $volumes (dict "name" "client-ca" "configMap" (dict "name" (toString .))) }}{{ end -}}
+{{- $ownPaths := dict "policies" "/etc/portcullis" "tls" "/var/run/portcullis/tls" "client-ca" "/var/run/portcullis/client-ca" -}}
+{{- $mounts := list -}}
+{{- $names := list -}}
+{{- range $volumes -}}
+  {{- $mounts = append $mounts (dict "name" .name "mountPath" (get $ownPaths .name) "readOnly" true) -}}
+  {{- $names = append $names .name -}}
+{{- end -}}
+{{- range .Values.extraVolumes -}}
+  {{- if or (has .name $names) (hasKey $ownPaths .name) }}{{ fail (printf "extraVolumes: the name %s is taken" .name) }}{{ end -}}
+  {{- $volumes = append $volumes . -}}
+  {{- $names = append $names .name -}}
+{{- end -}}
+{{- range .Values.extraVolumeMounts -}}
+  {{- if not (has .name $names) }}{{ fail (printf "extraVolumeMounts: there is no volume %s in extraVolumes" .name) }}{{ end -}}
+  {{- $mounts = append $mounts . -}}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -91,37 +111,11 @@ spec:
               containerPort: {{ .Values.metrics.port }}
               protocol: TCP
           {{- include "portcullis.probes" . | nindent 10 }}
-          {{- if or $hasFiles (not $selfManaged) $clientCA.configMap .Values.extraVolumeMounts }}
+          {{- with $mounts }}
           volumeMounts:
-            {{- if $hasFiles }}
-            - {name: policies, mountPath: /etc/portcullis, readOnly: true}
-            {{- end }}
-            {{- if not $selfManaged }}
-            - {name: tls, mountPath: /var/run/portcullis/tls, readOnly: true}
-            {{- end }}
-            {{- if $clientCA.configMap }}
-            - {name: client-ca, mountPath: /var/run/portcullis/client-ca, readOnly: true}
-            {{- end }}
-            {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
-            {{- end }}
           {{- end }}
-      {{- if or $hasFiles (not $selfManaged) $clientCA.configMap .Values.extraVolumes }}
+      {{- with $volumes }}
       volumes:
-        {{- if $hasFiles }}
-        - {{ include "portcullis.policyVolume" . | nindent 10 | trim }}
-        {{- end }}
-        {{- if not $selfManaged }}
-        - name: tls
-          secret:
-            secretName: {{ include "portcullis.tlsSecretName" . | quote }}
-        {{- end }}
-        {{- with $clientCA.configMap }}
-        - name: client-ca
-          configMap:
-            name: {{ quote . }}
-        {{- end }}
-        {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
-        {{- end }}
       {{- end }}

@@ -24,7 +24,7 @@ spec:
       default-issuer-kind: { type: string }
       default-issuer-name: { type: string }
       feature-gates: { type: string }
-    # Those that decide whether it reads Gateways.
+    # The flags that decide whether cert-manager reads Gateways.
     gatewayFlags:
       cluster-resource-namespace: { type: string }
       enable-gateway-api: { type: bool }

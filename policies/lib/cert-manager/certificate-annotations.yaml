@@ -95,10 +95,9 @@ spec:
       let:
         hasRelease: string(entry.?since.orValue('1.0.0')).matches(r'^\d+\.\d+\.\d+$')
         hasDuration: isDuration(string(entry.?atLeast.orValue('1h')))
-        patternProblem: pcre(entry.?pattern.orValue('')).problem
       return: >-
         !hasRelease ? 'Its since must be a release, such as 1.21.0.'
         : !hasDuration ? 'Its atLeast must be a duration, such as 1h.'
-        : patternProblem != '' ? 'Its pattern is not a regular expression: ' + patternProblem + '.'
+        : !isRe2(entry.?pattern.orValue('')) ? 'Its pattern is not a regular expression in RE2 syntax.'
         : has(entry.pattern) && !has(entry.wants) ? 'Its pattern needs wants, which says it in words.'
         : ''

@@ -80,7 +80,7 @@ spec:
         gateways.listeners(object).filter(one, one.?protocol.orValue('') in ['HTTPS', 'TLS']
           && one.?tls.mode.orValue('') != 'Passthrough' && !(one.?name.orValue('') in ignored))
 
-    # Those of them that have a hostname and Secrets of their own namespace. cert-manager skips the others.
+    # The TLS listeners that have a hostname and Secrets of their own namespace. cert-manager skips the others.
     issuedListeners:
       args: [object]
       let:

@@ -42,7 +42,7 @@ spec:
       args: [object]
       return: object.kind + ' ' + meta.id(object)
 
-    # The same for what referenceTarget gives.
+    # What referenceTarget gives, as messages and indexes name it.
     targetTitle:
       args: [target]
       return: target.kind + ' ' + target.namespace + '/' + target.name

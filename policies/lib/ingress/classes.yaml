@@ -7,12 +7,15 @@ spec:
   imports: [meta]
   # prettier-ignore
   exports:
-    [cloudClassWords, controllerByName, controllerOf, defaultName, hasBeenServed, ingressClassKey, isForeign,
-     isForeignRoute, names, namesTitle, otherControllerWords, ownClass, ownController, ownRoute, route, routeClass]
+    [cloudClassWords, controllerByName, controllerOf, defaultName, hasBeenServed, ingressClassKey, innerWords,
+     isForeign, isForeignRoute, names, namesTitle, otherControllerWords, ownClass, ownController, ownRoute, route,
+     routeClass]
 
   data:
     # The key of the annotation that named the class before there was spec.ingressClassName.
     ingressClassKey: kubernetes.io/ingress.class
+    # Words in the name of a class or a Gateway that is not meant for the public.
+    innerWords: intern|private|intra|vpn|lan\b|tailscale
     # Words in the class names of controllers that run outside the cluster, or under images of their own.
     # prettier-ignore
     cloudClassWords:

@@ -27,7 +27,7 @@ spec:
 
   checks:
     otherControllerImages: >-
-      pcre(key).problem != '' ? 'Its key is not a regular expression: ' + pcre(key).problem + '.'
+      !isRe2(key) ? 'Its key is not a regular expression in RE2 syntax.'
       : has(value.title) && has(value.word) && has(value.classless) ? ''
       : 'It needs title, word and classless.'
 

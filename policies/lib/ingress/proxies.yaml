@@ -119,8 +119,7 @@ spec:
     effectOf:
       args: [object, name]
       let:
-        column: "nginx.controller(object).flags['enable-annotation-validation'] ? 0 : 1"
-        effect: annotationNames.knownAnnotations[name].?invalid[?column].orValue('ignored')
+        effect: annotations.effectOf(object, name)
       return: "name in annotations.invalidNames(object) && effect != 'unchecked' ? effect : ''"
 
     invalidClause:
@@ -142,7 +141,7 @@ spec:
         : class == '' ? 'it has no class, and no controller in sight takes such Ingresses'
         : reason == '' ? '' : 'no controller serves class ' + class + ': ' + reason
 
-    # One that `isFormer` no longer runs, and is there to be compared with.
+    # A controller as a proxy of the routing model. With `isFormer` it no longer runs, and is kept for `compare`.
     nginxProxy:
       args: [controller, names, isFormer]
       let:

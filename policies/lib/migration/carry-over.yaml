@@ -6,7 +6,7 @@ spec:
   summary: What does not carry over from ingress-nginx by itself. `portcullis compare` lists it.
   # prettier-ignore
   imports:
-    [acme, annotation-names, certificates, config, ingress, meta, neighbours, nginx, prefixes,
+    [acme, annotation-names, annotations, certificates, config, ingress, neighbours, nginx, prefixes,
      traefik-providers]
   exports: [ofController, ofIngress, topics]
 
@@ -98,13 +98,12 @@ spec:
       args: [object]
       let:
         names: >-
-          prefixes.namesUnder(object, nginx.controller(object).flags['annotations-prefix'] + '/')
-            .filter(name, name in annotationNames.knownAnnotations
-              && meta.annotations(object)[nginx.controller(object).flags['annotations-prefix'] + '/' + name] != 'false')
+          prefixes.namesUnder(object, annotations.prefix(object))
+            .filter(name, name in annotationNames.knownAnnotations && annotations.value(object, name) != 'false')
         hosts: ingress.hosts(object)
         inRegexMode: hosts.map(host, cluster.seen('neighbours.regexByHost', host)).flatten()
         isOwnPattern: "'use-regex' in names || 'rewrite-target' in names"
-        redirects: has(object.spec.tls) && prefixes.standardValue(object, 'ssl-redirect') != 'false'
+        redirects: has(object.spec.tls) && annotations.value(object, 'ssl-redirect') != 'false'
         isProvedHere: certificates.areAskedFor(object) && known(acme.ingressSolvers(object)).orValue([]).size() > 0
       return:
         items: >-
@@ -117,7 +116,7 @@ spec:
           + (has(object.spec.defaultBackend) ? [item('Default backend', 'defaultBackend')] : [])
         unreadByTraefik: "names.filter(name, !traefikProviders.reads({'line': ''}, name))"
 
-    # The same items for the controller of an Ingress, as far as its flags and settings are kept.
+    # What the controller of an Ingress relies on, as {topic, cause}, as far as its flags and settings are kept.
     ofController:
       args: [object]
       let:

@@ -146,7 +146,7 @@ spec:
         : nginx.serves(object) || traefikProviders.compatibleFor(route).size() > 0 ? ''
         : keyFor(name)
 
-    # The same for a route's Gateway or ListenerSet.
+    # The key of the proxy that serves a route's Gateway or ListenerSet.
     ofParent:
       args: [parent]
       return: keyFor(gateways.controllerOf(parent))

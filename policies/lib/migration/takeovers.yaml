@@ -7,10 +7,6 @@ spec:
   imports: [classes, controls, gateways, ingress, meta, neighbours, prefixes, routes]
   exports: [byIngress, byRoute, isNear, lostIn]
 
-  data:
-    # Words in the name of a class or a Gateway that is not meant for the public.
-    innerWords: intern|private|intra|vpn|\blan\b|tailscale
-
   functions:
     # Whether a protected Ingress has one of some hosts, or may, where they are wildcards or ''.
     isNear:
@@ -35,7 +31,7 @@ spec:
         hosts.map(host, handovers(host, gateways.title(parent), own,
           routeClaimsAt(gateways.title(parent) + ' ' + host, stemsAround(own, host)))).flatten()
 
-    # The same for an Ingress, whose `rule` is the item of its paths.
+    # What an Ingress takes over, in the form of byRoute. `rule` is the item of its paths.
     byIngress:
       args: [object]
       let:
@@ -101,7 +97,7 @@ spec:
         old: ingressClaimsAt(host, stemsAround(own, host))
         guardedClasses: old.filter(one, cluster.seen('protectedById', one.id).size() > 0).map(one, one.class).distinct()
       return: >-
-        guardedClasses.filter(class, !wayIn.matches(innerWords) || class.matches(innerWords))
+        guardedClasses.filter(class, !wayIn.matches(classes.innerWords) || class.matches(classes.innerWords))
           .map(class, pathHandovers(old.filter(one, one.class == class), own + others)).flatten()
           .filter(one, one.to.?services.orValue([]).size() > 0)
           .filter(one, one.isSamePath || one.from.service in one.to.services && !isLeftOpen(host, one.to.path))

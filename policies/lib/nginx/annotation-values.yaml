@@ -196,4 +196,4 @@ spec:
     # What is wrong with a pattern in a table, as a sentence; or ''.
     patternProblem:
       args: [pattern]
-      return: "pcre(pattern).problem == '' ? '' : 'Its pattern is not valid: ' + pcre(pattern).problem + '.'"
+      return: "isRe2(pattern) ? '' : 'Its pattern is not a regular expression in RE2 syntax.'"

@@ -5,7 +5,7 @@ metadata:
 spec:
   summary: The annotations of an Ingress, as its ingress-nginx controller reads them.
   imports: [annotation-names, annotation-values, config, meta, nginx, prefixes, releases]
-  exports: [asksForPassthrough, intendedNames, invalidNames, isCanary, isOn, names, prefix, switchOf, value]
+  exports: [asksForPassthrough, effectOf, intendedNames, invalidNames, isCanary, isOn, names, prefix, switchOf, value]
 
   functions:
     # The prefix, with its slash, under which the controller of an Ingress reads annotations.
@@ -49,6 +49,16 @@ spec:
       return: >-
         names(object).filter(name, !annotationNames.takes(name, value(object, name))
           && holdsToType(nginx.controller(object), name, value(object, name)))
+
+    # What an invalid value of an annotation does, as a key of annotationValues.invalidValueEffects.
+    effectOf:
+      args: [object, name]
+      let:
+        # An unreadable size passes validation.
+        isCaught: >-
+          nginx.controller(object).flags['enable-annotation-validation']
+          && !annotationNames.isUnreadableSize(name, value(object, name))
+      return: "annotationNames.knownAnnotations[name].?invalid[?(isCaught ? 0 : 1)].orValue('ignored')"
 
     # Whether a value that does not fit the annotation's type fails on a controller.
     holdsToType:

@@ -66,7 +66,9 @@ spec:
       let:
         found: serving.controllersOf(object)
         isUnclear: found.size() > 0 && found.all(c, !c.flagsKnown || c.version == '')
-      return: "isUnclear ? 'Whether ' + nginx.title(object) + ' does cannot be told from its image and flags.' : ''"
+      return: >-
+        isUnclear ? 'The image and flags of ' + nginx.title(object) + ' do not show whether it validates annotations.'
+        : ''
 
     # The names of the annotations beside auth-url whose value validation refuses, whether or not it is switched on.
     invalidAuthNames:

@@ -60,7 +60,7 @@ spec:
       !key.matches('^(/[a-z0-9][a-z0-9._-]*)+$') ? repositoryAdvice(key)
       : value in controllerTags ? ''
       : 'Its family must be one of ' + controllerTags.map(family, family).join(', ') + '.'
-    controllerTags: "pcre(value).problem == '' ? '' : 'It is not a regular expression: ' + pcre(value).problem + '.'"
+    controllerTags: "isRe2(value) ? '' : 'It is not a regular expression in RE2 syntax.'"
     controllerUsers: >-
       type(value.?uid.orValue('')) != int || !has(value.user) ? 'It needs a uid and a user.'
       : releases.keyProblem(key, controllerUsers)
