@@ -35,10 +35,8 @@ export function withBreakage(
   if (change === undefined) return verdict
   const itself = dependents.get(change.identity)
   const others = dependents.on(change.outdates(policies.needs.indexes)).filter((one) => one !== itself)
-  // Its index entries may be incomplete, so its dependents are not even known.
-  if (clock?.isLate) return { ...verdict, errors: [...verdict.errors, ownError(request, 'changes', OUT_OF_TIME)] }
   const isScaling = request.subResource === SCALE_SUBRESOURCE
-  if (others.length === 0 && !isScaling) return verdict
+  if (others.length === 0 && !isScaling && !clock?.isLate) return verdict
 
   const before = new ViewWithReplacements(view, [change.before])
   const after = new ViewWithReplacements(view, [change.after])
@@ -53,6 +51,8 @@ export function withBreakage(
   // No rule has seen the workload behind a Scale, so it is its own first dependent.
   const cause = { change, request: isScaling ? asUpdateOf(change, request) : request, findings: verdict.findings }
   const own = isScaling ? blame(cause, gainsOf(change.before.object, change.after.object), policies, now) : []
+  // The change's index entries may be incomplete, so its dependents are not even known.
+  if (clock?.isLate) return { ...verdict, errors: [...verdict.errors, ownError(request, 'changes', OUT_OF_TIME)] }
   const judged: [LedgerEntry, Finding[]][] = []
   for (const dependent of others) {
     if (clock?.hasTime() === false) break

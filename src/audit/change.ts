@@ -4,13 +4,14 @@ import { trim } from '../cluster/trim.js'
 import type { IndexDefinition } from '../kube/cluster-view.js'
 import type { FieldPath } from '../kube/field-path.js'
 import type { Identity } from '../kube/identity.js'
+import { hasKind, type Kind } from '../kube/kinds.js'
 import { outdatedByEntry, outdatedByObject, type LookUp } from '../kube/look-ups.js'
 import { child, isJsonList, isJsonObject, valueAt, type Json, type KubeObject } from '../kube/object.js'
 import { Replacement } from '../kube/view-with-replacements.js'
-import { perObject, remembered } from '../kube/remembered.js'
+import { perObject } from '../kube/remembered.js'
 
 const indexesOver = perObject((indexes: readonly IndexDefinition[]) =>
-  remembered((kindId: string) => indexes.filter(({ kinds }) => kinds.some(({ id }) => id === kindId))),
+  perObject((kind: Kind) => indexes.filter(({ kinds }) => hasKind(kinds, kind))),
 )
 
 /** One object before and after a request, as the cluster view would show it. */
@@ -34,7 +35,7 @@ export class Change {
     const lookUps = outdatedByObject(identity, before.object, after.object)
     if (lookUps.length === 0) return lookUps
     // One object's entries after the other's, since the entries of an object share what they compute.
-    const own = indexesOver(indexes)(identity.kind.id)
+    const own = indexesOver(indexes)(identity.kind)
     const earlier = own.map((index) => before.filingIn(index))
     return lookUps.concat(
       ...own.map((index, position) => outdatedByEntry(index, earlier[position], after.filingIn(index))),

@@ -12,6 +12,8 @@ const MAX_DYNAMIC_PATTERN_LENGTH = 2048
 const MATCH_UNITS_PER_STEP = 40
 // A policy's own pattern is compiled once, so it may cost more than a rule can spend: about half a second.
 const MAX_LITERAL_STEPS = 10_000_000
+// The bundled policies spell out about 200.
+const MAX_CACHED_LITERALS = 1000
 // Short texts such as `8m` or `/api` recur. V8 copies strings up to this length, so none keeps a larger one alive.
 const MAX_REMEMBERED_LENGTH = 12
 const MAX_REMEMBERED_ANSWERS = 64
@@ -84,8 +86,18 @@ export class Regex {
   }
 }
 
-/** Compiles a pattern of a policy now only if that is the one way to know that it is valid. */
+const literals = new Map<string, Regex | EvaluationError>()
+
+/** A pattern of a policy. Reloads and derived conditions ask for the same ones again and again. */
 export function literalRegex(pattern: string): Regex | EvaluationError {
+  const regex = literals.get(pattern) ?? checkedRegex(pattern)
+  if (literals.size >= MAX_CACHED_LITERALS) literals.clear()
+  literals.set(pattern, regex)
+  return regex
+}
+
+/** Compiles the pattern now only if that is the one way to know that it is valid. */
+function checkedRegex(pattern: string): Regex | EvaluationError {
   if (compilingCost(pattern) > MAX_LITERAL_STEPS) {
     return new EvaluationError('the pattern is too costly to compile; use smaller counts or narrower ranges')
   }

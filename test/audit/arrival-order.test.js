@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import t from 'tap'
-import { allWithDefaults } from '#dist/cluster/fixed-cluster.js'
+import { allWithDefaults } from '#dist/kube/defaults.js'
 import { admitOffline } from '#dist/audit/offline-admission.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
 import { ClusterStore } from '#dist/cluster/store.js'

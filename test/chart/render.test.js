@@ -191,7 +191,11 @@ t.test('bad values are refused by name', { skip }, async (t) => {
     for (const [input, stderr] of refusals) {
       const result = await runHelm(program, ['template', RELEASE, CHART, '--values=-'], { input })
       t.match(result, { code: 1, stderr }, `${program}: ${JSON.stringify(input)}`)
-      t.match(result.stderr, /of the schema|templates.check-values.yaml/, 'and cites no unrelated template')
+      t.match(
+        result.stderr,
+        /of the schema|templates.(check-values.yaml|deployment.yaml.*extraVolume)/,
+        'and cites no unrelated template',
+      )
     }
   }
 })

@@ -1,6 +1,7 @@
 // Gives the same policies, state and requests to a real API server and to Portcullis, and notes where they differ.
 import { isDeepStrictEqual } from 'node:util'
-import { allWithDefaults, kindsWith } from '#dist/cluster/fixed-cluster.js'
+import { allWithDefaults } from '#dist/kube/defaults.js'
+import { kindsWith } from '#dist/kube/kinds.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
 import { evaluate } from '#dist/engine/evaluate.js'
 import { creationOf } from '#dist/kube/admission-request.js'

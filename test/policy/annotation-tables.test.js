@@ -29,7 +29,7 @@ t.test('a wrong entry is an error in the config', async (t) => {
     ['annotationSynonyms', { i: 'use-regexp' }, /not in knownAnnotations\. Did you mean "use-regex"\?/],
     ['dependentAnnotations', { canary: { needs: 'affinity' } }, /needs and example/],
     ['referringAnnotations', { canary: { kind: 'Pod' } }, /Its kind must be one of Secret/],
-    ['annotationTypes', { j: { pattern: '(', wants: 'a bracket' } }, /Its pattern is not valid/],
+    ['annotationTypes', { j: { pattern: '(', wants: 'a bracket' } }, /Its pattern is not a regular expression/],
     ['annotationShapes', { canary: { pattern: 'x' } }, /pattern, wants and outcome/],
     ['vendorPrefixes', { 'example.com/': 'Example' }, /without its slash/],
     ['otherControllerImages', { '/edge$': { title: 'Edge' } }, /title, word and classless/],

@@ -1,6 +1,6 @@
 // Objects for the tests of routing, and the model of a list of them.
 import { SiteReader } from '#dist/audit/site-reading.js'
-import { allWithDefaults } from '#dist/cluster/fixed-cluster.js'
+import { allWithDefaults } from '#dist/kube/defaults.js'
 import { offlineView } from '#dist/cluster/offline-view.js'
 import { readPolicyFiles } from '#dist/policy/load.js'
 import { inventoryOfFiles } from '#dist/routing/inventory.js'
