@@ -13,6 +13,7 @@ import { skipWithoutControlPlane as skip, startControlPlane } from '../support/c
 import { eventually } from '../support/eventually.js'
 import { startFaultProxy } from '../support/fault-proxy.js'
 import { customResourceDefinition, readAccess } from '../support/cluster-objects.js'
+import { KUBERNETES_MINOR } from '../support/programs.js'
 
 const QUICK = { ...TIMING, firstRetryMs: 50, lastRetryMs: 400, trialMs: 200, absentPollMs: 300, graceMs: 600 }
 const NEVER = 3_600_000
@@ -62,7 +63,7 @@ t.test('the live view', { skip }, async (t) => {
       names.map((name) => `many-${name}`),
     )
     t.ok(pagesRead() > 1)
-    t.match(view.version(), /^1\.34\.\d+$/)
+    t.match(view.version(), RegExp(`^1\\.${KUBERNETES_MINOR}\\.\\d+$`))
     t.match(cluster.status(), [{ kind: 'ConfigMap', synced: true, objects: Number }])
     const listed = view.get(CONFIG_MAP, 'default', 'many-00')
     t.has(listed, { apiVersion: 'v1', kind: 'ConfigMap' })

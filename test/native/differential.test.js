@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import t from 'tap'
 import { ANSWERS_OF_KUBERNETES, casesOf, CORE, EXTENSIONS } from '../cel/conformance-cases.js'
-import { skipWithoutControlPlane as skip, startControlPlane } from '../support/control-plane.js'
+import { skipWithoutModelledVersion as skip, startControlPlane } from '../support/control-plane.js'
 import { eventually } from '../support/eventually.js'
 import { Comparison } from './comparison.js'
 import { boundByLabel, configMap, resourceRule } from './documents.js'

@@ -1,7 +1,7 @@
 // The model and the policies for Gateway API, against a real Traefik at a real API server.
 import fc from 'fast-check'
 import t from 'tap'
-import { readSite } from '#dist/cli/site-options.js'
+import { readSite } from '#dist/cli/read-site.js'
 import { startControlPlane } from '../support/control-plane.js'
 import { eventually } from '../support/eventually.js'
 import { runPortcullis } from '../support/run-portcullis.js'

@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers'
 import { defineKind, KindRegistry } from '#dist/kube/kinds.js'
 import { startDaemon } from './daemon.js'
 import { eventually } from './eventually.js'
-import { CONTROL_PLANE_PROGRAMS, locatePrograms } from './programs.js'
+import { CONTROL_PLANE_PROGRAMS, KUBERNETES_MINOR, locatePrograms, MODELLED_MINOR } from './programs.js'
 import { runProgram } from './run-program.js'
 
 const LOOPBACK = '127.0.0.1'
@@ -19,6 +19,10 @@ const { paths, skip } = locatePrograms(CONTROL_PLANE_PROGRAMS)
 
 /** For tap's `skip` option: false, or why no control plane can run here. */
 export const skipWithoutControlPlane = skip
+
+/** The same for a test of what Portcullis copies from one version of the API server. */
+export const skipWithoutModelledVersion =
+  skip || (KUBERNETES_MINOR !== MODELLED_MINOR && `needs Kubernetes 1.${MODELLED_MINOR}`)
 
 /**
  * Stopped when the test `t` ends; without one, call `stop`. `controllerManager` is true for the controllers of

@@ -21,7 +21,8 @@ const INSTALL_DIRECTORY = process.env.PORTCULLIS_TEST_TOOLS ?? fileURLToPath(new
 export const LOCATED_VARIABLE = 'PORTCULLIS_TEST_PROGRAMS'
 
 // Tests compare Portcullis with the API server's own behaviour, so the server's minor version is fixed.
-const KUBERNETES = process.env.PORTCULLIS_TEST_KUBERNETES ?? '1.34'
+export const MODELLED_MINOR = 34
+const KUBERNETES = process.env.PORTCULLIS_TEST_KUBERNETES ?? `1.${MODELLED_MINOR}`
 export const KUBERNETES_MINOR = Number(KUBERNETES.split('.')[1])
 
 const kubernetesServer = {
