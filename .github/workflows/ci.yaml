@@ -31,11 +31,22 @@ jobs:
           generate-run-shell: false
       - run: .ci/run
 
+  # The cluster test builds the image too, but needs cgroup v1, which these runners lack.
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: docker build --tag portcullis .
+      - run: docker run --rm --interactive --read-only portcullis check - < examples/manifests/shop.yaml
+
   publish:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, image]
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 60
     permissions:
       contents: read
       packages: write

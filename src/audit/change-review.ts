@@ -1,6 +1,6 @@
 // Judges one request by what it breaks, within the time that a review may take.
 import type { Clock } from '../cel/meter.js'
-import { OUT_OF_TIME, ownError, type Finding, type Verdict } from '../engine/finding.js'
+import type { Finding, Verdict } from '../engine/finding.js'
 import { kindOf } from '../engine/rule-selection.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { ClusterView } from '../kube/cluster-view.js'
@@ -52,7 +52,7 @@ export function withBreakage(
   const cause = { change, request: isScaling ? asUpdateOf(change, request) : request, findings: verdict.findings }
   const own = isScaling ? blame(cause, gainsOf(change.before.object, change.after.object), policies, now) : []
   // The change's index entries may be incomplete, so its dependents are not even known.
-  if (clock?.isLate) return { ...verdict, errors: [...verdict.errors, ownError(request, 'changes', OUT_OF_TIME)] }
+  if (clock?.isLate) return { ...verdict, dependents: { unjudged: others.length } }
   const judged: [LedgerEntry, Finding[]][] = []
   for (const dependent of others) {
     if (clock?.hasTime() === false) break

@@ -27,10 +27,12 @@ export class Clock {
   }
 }
 
+export const BUDGET_EXHAUSTED = 'the cost budget is exhausted'
+
 /** Thrown rather than returned, so that no operator can absorb it. */
 export class BudgetExhausted extends Error {
   constructor() {
-    super('the cost budget is exhausted')
+    super(BUDGET_EXHAUSTED)
   }
 }
 

@@ -31,7 +31,9 @@ export class RuleResult implements RuleListener {
     const denials = this.hits.filter((hit) => (hit.action ?? rule.action) === 'deny')
     if (this.error === undefined || rule.onError !== 'deny') return denials
     const message = `The rule failed to run, and is set to deny when it does: ${this.error}`
-    return [...denials, { path: [], message, fix: 'Ask the operator of Portcullis to mend the rule.', symptom: '' }]
+    const fix =
+      this.error === OUT_OF_TIME ? 'Make the object smaller.' : 'Ask the operator of Portcullis to mend the rule.'
+    return [...denials, { path: [], message, fix, symptom: '' }]
   }
 
   hit(hit: Hit): void {

@@ -1,4 +1,3 @@
-import type { AdmissionRequest } from '../kube/admission-request.js'
 import type { FieldPath } from '../kube/field-path.js'
 import type { ObjectName } from '../kube/object-name.js'
 import type { Json, KubeObject } from '../kube/object.js'
@@ -68,11 +67,6 @@ export interface RuleError extends Encounter {
   readonly ignored?: true
 }
 
-/** A failure that is no rule's, but that of a part of Portcullis. */
-export function ownError({ kind, namespace, name }: AdmissionRequest, part: string, message: string): RuleError {
-  return { policy: 'portcullis', rule: part, kind: kind.kind, namespace, name, message }
-}
-
 export interface Verdict {
   readonly findings: readonly Finding[]
   readonly skipped: readonly Skip[]
@@ -80,5 +74,9 @@ export interface Verdict {
   /** The request's object with the verdict's patches applied. */
   readonly object: KubeObject | null
   /** Only where time ran out before every stored object that depends on this one was judged. */
-  readonly dependents?: { readonly total: number; readonly unjudged: number }
+  readonly dependents?: {
+    /** Absent if it ran out before they were even found. */
+    readonly total?: number
+    readonly unjudged: number
+  }
 }

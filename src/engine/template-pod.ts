@@ -2,7 +2,7 @@
 import { creationOf, type AdmissionRequest } from '../kube/admission-request.js'
 import { draftOf, type Draft } from '../kube/draft.js'
 import { apiVersionOf, builtInKind, type Kind } from '../kube/kinds.js'
-import { isJsonList, isJsonObject, objectAt, stringAt, type KubeObject } from '../kube/object.js'
+import { isJsonList, isJsonObject, objectAt, stringAt, type Json, type KubeObject } from '../kube/object.js'
 import { fillPod } from '../kube/pod-defaults.js'
 import { templatePath } from '../kube/pod-spec.js'
 
@@ -40,7 +40,9 @@ export function podCreationOf(
   const owner = builtInKind(CONTROLLERS[kind.kind]?.makes ?? kind.kind)
   const ownerName = name || stringAt(workload, 'metadata', 'generateName')
   const template = objectAt(workload, ...(templatePath(kind) ?? []))
-  const spec = draftOf(objectAt(template, 'spec')) as Draft
+  // Only what gets defaults is copied, since the rest may be large.
+  const spec: Draft = { ...objectAt(template, 'spec') }
+  for (const list of ['containers', 'initContainers']) spec[list] &&= draftOf(spec[list] as Json)
   fillPod(spec)
   const { labels, annotations, finalizers } = objectAt(template, 'metadata')
   const metadata = {

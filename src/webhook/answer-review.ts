@@ -2,7 +2,7 @@ import { withBreakage, type ChangeOptions } from '../audit/change-review.js'
 import { turnClock } from '../audit/turn-clock.js'
 import type { WatchedCluster } from '../audit/watched-cluster.js'
 import { evaluate } from '../engine/evaluate.js'
-import { ownError, type RuleError, type Verdict } from '../engine/finding.js'
+import type { RuleError, Verdict } from '../engine/finding.js'
 import type { AdmissionRequest } from '../kube/admission-request.js'
 import { rulesOf, type PolicySet } from '../policy/policy-set.js'
 import { readAdmissionReview, type Stage } from './admission-review.js'
@@ -62,8 +62,8 @@ function withWhatBreaks(
 }
 
 /** The engine contains the failures of rules, so this is a fault of its own. */
-function crash(request: AdmissionRequest, error: unknown): RuleError {
-  return ownError(request, 'engine', String(error))
+function crash({ kind, namespace, name }: AdmissionRequest, error: unknown): RuleError {
+  return { policy: 'portcullis', rule: 'engine', kind: kind.kind, namespace, name, message: String(error) }
 }
 
 function isAllDryRun(set: PolicySet, { namespace }: AdmissionRequest): boolean {

@@ -3,6 +3,7 @@ import { oneLine } from '../report/printable.js'
 import { additionRemark, changeOf, counted, softeningRemark, sentence } from '../report/wording.js'
 import { MAX_FIX_LENGTH, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, subjectOf, tallyPolicies, varietyFirst } from './wording.js'
 import type { Stage } from './admission-review.js'
+import { BUDGET_EXHAUSTED } from '../cel/meter.js'
 
 // Once the warnings of one request pass 4,096 characters, the API server cuts each to 256, which loses every fix.
 // Both stages count towards that, so they share it.
@@ -17,11 +18,16 @@ const ALSO_BROKEN_LENGTH = 500
 // Enough for a sidecar while all warnings fit, and else for a toleration. The object itself shows the rest.
 const MAX_VALUE_LENGTH = { roomy: 600, tight: 120 }
 
+// More rules than this exhaust their budget only if the object is to blame, and then they share one line.
+const MAX_EXHAUSTED_SHOWN = 2
+
 /** Patches, warnings and failed rules, as lines that the API server passes on whole. Notes are for `check`. */
 export function warningsOf({ findings, errors, dependents }: Verdict, stage: Stage): string[] {
   const late = errors.filter(({ message }) => message === OUT_OF_TIME)
-  const caveats = [...lateLines(late), ...(dependents === undefined ? [] : [unjudgedLine(dependents)])]
-  const broken = errors.filter((error) => !late.includes(error))
+  const exhausted = errors.filter(({ message }) => message === BUDGET_EXHAUSTED)
+  const cutShort = late.length > 0 || exhausted.length > MAX_EXHAUSTED_SHOWN ? [...exhausted, ...late] : []
+  const caveats = [...cutShortLines(cutShort), ...(dependents === undefined ? [] : [unjudgedLine(dependents)])]
+  const broken = errors.filter((error) => !cutShort.includes(error))
   return [...findingLines(findings, broken, BUDGET[stage] - caveats.join('').length), ...caveats]
 }
 
@@ -53,16 +59,19 @@ function alsoBrokenLines(told: readonly (Finding | RuleError)[], untold: readonl
   return [oneLine(start + [...labels].join(', '), ALSO_BROKEN_LENGTH).replace(/,[^,]*\.\.\.$/, ', ...')]
 }
 
-function lateLines(late: readonly RuleError[]): string[] {
-  const [first] = late
+function cutShortLines(errors: readonly RuleError[]): string[] {
+  const [first] = errors
   if (first === undefined) return []
-  const extent = `${subjectOf(first)} was too costly to judge in time, so ${counted(late.length, 'rule')} did not finish`
-  return [`${extent}. "portcullis check" has no time limit. Cut short: ${oneLine(tallyPolicies(late), SUMMARY_LENGTH)}`]
+  const extent = `${subjectOf(first)} is too costly to judge in full, so ${counted(errors.length, 'rule')} did not finish`
+  return [`${extent}: ${oneLine(tallyPolicies(errors), SUMMARY_LENGTH)}`]
 }
 
 function unjudgedLine({ total, unjudged }: NonNullable<Verdict['dependents']>): string {
-  const extent = `Of ${counted(total, 'stored object')} that this change may break, time ran out for ${unjudged}`
-  return `${extent}, which were not judged. "portcullis check" previews a change in full, and "scan" shows what it broke.`
+  const extent =
+    total === undefined
+      ? 'The object is so costly that no time was left to judge what this change breaks'
+      : `Of ${counted(total, 'stored object')} that this change may break, time ran out for ${unjudged}, which were not judged`
+  return `${extent}. "portcullis check" previews a change in full, and "scan" shows what it broke.`
 }
 
 /** What matters most comes first, because the end may not fit. */

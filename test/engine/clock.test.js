@@ -5,6 +5,7 @@ import { evaluate } from '#dist/engine/evaluate.js'
 import { OUT_OF_TIME } from '#dist/engine/finding.js'
 import { creationOf } from '#dist/kube/admission-request.js'
 import { warningsOf } from '#dist/webhook/warnings.js'
+import { boundByLabel, configMap } from '../native/documents.js'
 import { brokenBy, watching } from '../support/changes.js'
 import { ingress, ingressClass, service } from '../support/cluster-objects.js'
 import { load, pod, policy } from '../support/inline-policies.js'
@@ -42,7 +43,7 @@ t.test('once the time is gone only cheap rules finish, and one warning names the
   )
   t.match(warningsOf(verdict, 'validate'), {
     length: 1,
-    0: /too costly to judge in time, so 2 rules did not finish.*: p \(2\)$/,
+    0: /too costly to judge in full, so 2 rules did not finish: p \(2\)$/,
   })
 })
 
@@ -69,8 +70,15 @@ t.test('a change is never blamed for what there was no time to compare', async (
     const cut = review(web, null, { clock: new Clock(() => left-- > 0) })
     t.same([brokenBy(cut), cut.dependents], [[], { total: 1, unjudged: 1 }], `after ${allowed} readings`)
   }
-  t.match(review(null, { ...wide, metadata: { ...wide.metadata, name: 'other' } }, { clock: ended() }).errors.at(-1), {
-    rule: 'changes',
-    message: OUT_OF_TIME,
+  const another = review(null, { ...wide, metadata: { ...wide.metadata, name: 'other' } }, { clock: ended() })
+  t.match(warningsOf(another, 'validate').at(-1), 'no time was left to judge what this change breaks')
+})
+
+t.test('a native policy that runs out of time says so, and fails as its failurePolicy has it', async (t) => {
+  const costly = { validations: [{ expression: 'lists.range(400).all(a, lists.range(400).all(b, true))' }] }
+  const native = load(boundByLabel('costly', costly))
+  t.match(reviewOf(native, configMap({ case: 'costly' }), ended()), {
+    findings: [{ outcome: 'denied', message: OUT_OF_TIME, fix: 'Make the object smaller.' }],
+    errors: [{ message: OUT_OF_TIME }],
   })
 })

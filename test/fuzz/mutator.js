@@ -96,6 +96,9 @@ export class Mutator {
   /** A copy with one to three lists, maps or texts grown, by about so many bytes in all. */
   inflated(original, bytes) {
     const root = structuredClone(original)
+    // Few tests have one, and its short keys make the densest map that a workload can hold.
+    const podSpec = root.spec?.template?.spec
+    if (podSpec) podSpec.nodeSelector ??= { a: '' }
     const places = placesIn(root).filter(([, key]) => !FIXED_KEYS.includes(key))
     const ofType = (isWanted) => places.filter(([parent, key]) => isWanted(parent[key], key))
     const lists = ofType((value) => Array.isArray(value) && value.length > 0)

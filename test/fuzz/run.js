@@ -1,6 +1,6 @@
 // Feeds damaged input to each target for a while, and keeps the smallest input of each distinct failure.
 import { randomInt } from 'node:crypto'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Argument, program } from 'commander'
@@ -21,15 +21,19 @@ program
   .addArgument(new Argument('[target...]').choices(Object.keys(TARGETS)))
   .option('--seconds <number>', 'time for each target', Number, 20)
   .option('--seed <text>', 'repeat the inputs of an earlier run', String(randomInt(1e9)))
+  .option('--replay <file>', 'run one saved input, in the one target that is named')
   .parse()
-const { seconds, seed } = program.opts()
+const { seconds, seed, replay } = program.opts()
 if (!(seconds > 0)) program.error('--seconds must be a positive number')
+if (replay && program.args.length !== 1) program.error('--replay needs one target')
 
 async function fuzz(name, target) {
   const failures = new Map()
   let runs = 0
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; runs++) {
-    const input = target.generate(new Mutator(`${seed} ${name} ${runs}`))
+  for (const deadline = Date.now() + seconds * 1000; replay ? runs === 0 : Date.now() < deadline; runs++) {
+    const input = replay
+      ? JSON.parse(readFileSync(replay, 'utf8'))
+      : target.generate(new Mutator(`${seed} ${name} ${runs}`))
     const before = process.cpuUsage()
     try {
       await target.run(input)

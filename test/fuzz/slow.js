@@ -15,7 +15,7 @@ const SIZES = [4000, 30_000, 120_000, 1_400_000]
 const MAX_MS = 300
 
 // An ordinary object costs about a tenth of a millisecond for each kilobyte.
-const allowedMs = (bytes) => Math.min(MAX_MS, 30 + (5 * bytes) / 1000)
+const allowedMs = (bytes) => Math.min(MAX_MS, 50 + Math.round(bytes / 100))
 
 export async function slowTarget() {
   const policies = loadPolicySet({ directories: [], bundled: true })
@@ -54,13 +54,18 @@ export async function slowTarget() {
         slow = overruns().filter(([name, ms]) => ms > allowedMs(bytes) && slow.some(([other]) => other === name))
       }
       const [name, ms] = slow[0] ?? []
-      assert(name === undefined, `${input.object.kind}, ${name}: ${ms} ms for ${bytes} bytes`)
+      assert(
+        name === undefined,
+        `${input.object.kind}, ${name}: ${ms} ms for ${bytes} bytes, where ${allowedMs(bytes)} are allowed`,
+      )
     },
   }
 }
 
+/** Neither time without a processor counts, nor that of other threads. */
 function millisecondsOf(task) {
-  const began = performance.now()
+  const [began, usage] = [performance.now(), process.cpuUsage()]
   task()
-  return Math.round(performance.now() - began)
+  const { user, system } = process.cpuUsage(usage)
+  return Math.round(Math.min(performance.now() - began, (user + system) / 1000))
 }

@@ -154,7 +154,7 @@ spec:
   t.ok(await isAdmitted(server))
   t.ok(answered < 6, `a small review overtakes the queue: ${answered} of 8 were answered before it`)
   const [podAnswer] = await Promise.all(costly)
-  t.match(podAnswer.warnings.join(), /\[quadratic\]: Rule pairs failed to run: .*budget|too costly to judge in time/)
+  t.match(podAnswer.warnings.join(), /\[quadratic\]: Rule pairs failed to run: .*budget|too costly to judge in full/)
   const bucket = (le) => server.metric('portcullis_review_duration_seconds_bucket', { le })
   t.equal(await bucket('10'), await bucket('+Inf'), "each is within the API server's default timeout")
 })

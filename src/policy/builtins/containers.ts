@@ -22,6 +22,7 @@ import type { Builtin } from './builtin.js'
 
 // Reading one argument, variable, port or mount takes about as long as this many steps.
 const STEPS_PER_ITEM = 10
+const STEPS_FOR_PROBES = 50
 
 const wordFields = {
   text: string,
@@ -190,6 +191,7 @@ export const containerBuiltins: readonly Builtin[] = [
     run(args, meter) {
       const [podSpec] = args as [JsonObject]
       spendOnContainers(meter, podSpec, 'command', 'args', 'env')
+      spend(meter, listAt(podSpec, 'containers').length * STEPS_FOR_PROBES)
       return mentionedPorts(podSpec)
     },
   },

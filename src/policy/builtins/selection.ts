@@ -7,18 +7,21 @@ import { isJsonList, isJsonObject, listAt, objectAt, type Json, type JsonObject 
 import { parseSelector } from '../../kube/selector-text.js'
 import { hasLabels, matchesSelector } from '../../kube/selector.js'
 import type { Builtin } from './builtin.js'
+import { mapKeys } from '../../cel/maps.js'
 
 // Parsing two addresses takes about as long as this many steps.
 const STEPS_PER_ADDRESS_PAIR = 50
 
-function sizeOf(value: Json): number {
-  const children = isJsonList(value) ? value : isJsonObject(value) ? Object.values(value) : []
-  return children.reduce<number>((size, item) => size + sizeOf(item), 1)
+function spendOnParts(meter: Meter, value: Json | undefined): void {
+  spend(meter, 1)
+  if (isJsonList(value)) for (const item of value) spendOnParts(meter, item)
+  if (isJsonObject(value)) for (const key of mapKeys(value, meter)) spendOnParts(meter, value[key as string])
 }
 
 function spendOnNode(meter: Meter, podSpec: JsonObject, node: JsonObject): void {
-  const selection = sizeOf(objectAt(podSpec, 'nodeSelector')) + sizeOf(objectAt(podSpec, 'affinity', 'nodeAffinity'))
-  spend(meter, selection + listAt(node, 'spec', 'taints').length * (1 + listAt(podSpec, 'tolerations').length))
+  spendOnParts(meter, podSpec.nodeSelector)
+  spendOnParts(meter, objectAt(podSpec, 'affinity').nodeAffinity)
+  spend(meter, listAt(node, 'spec', 'taints').length * (1 + listAt(podSpec, 'tolerations').length))
 }
 
 function addressTest(test: (a: AddressRange, b: AddressRange) => boolean): Builtin['run'] {
@@ -38,7 +41,7 @@ export const selectionBuiltins: readonly Builtin[] = [
     returns: bool,
     run(args, meter) {
       const [labels, wanted] = args as [JsonObject, JsonObject]
-      spend(meter, sizeOf(wanted))
+      spendOnParts(meter, wanted)
       return hasLabels(labels, wanted)
     },
   },
@@ -50,7 +53,7 @@ export const selectionBuiltins: readonly Builtin[] = [
     returns: bool,
     run(args, meter) {
       const [selector, labels] = args as [JsonObject, JsonObject]
-      spend(meter, sizeOf(selector))
+      spendOnParts(meter, selector)
       return matchesSelector(selector, labels)
     },
   },

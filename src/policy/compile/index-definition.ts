@@ -1,7 +1,7 @@
 import { typeNameOf } from '../../cel/convert.js'
 import type { Evaluator } from '../../cel/environment.js'
-import type { Clock } from '../../cel/meter.js'
-import { Failure, type Result, type Value } from '../../cel/values.js'
+import { spend, type Clock } from '../../cel/meter.js'
+import { Failure, isList, type Result, type Value } from '../../cel/values.js'
 import { creationOf } from '../../kube/admission-request.js'
 import type { ClusterView, IndexDefinition } from '../../kube/cluster-view.js'
 import type { Kind } from '../../kube/kinds.js'
@@ -15,6 +15,9 @@ import type { Uses } from './uses.js'
 
 /** An index without `keys` files every object here. */
 export const ONLY_KEY = 'all'
+
+// V8 hashes very long texts by their length alone, so filing many of them takes quadratic time.
+const LONG_KEY = 4096
 
 // Loading refuses an index that reads the cluster.
 const NO_VIEW = {} as ClusterView
@@ -64,9 +67,12 @@ export function compileIndex(
       if (typeof included !== 'boolean') throw new Error(`"when" gave ${typeNameOf(included)}, not bool`)
       if (!included) return undefined
       const result = required(keys(frame))
-      const found = Array.isArray(result) ? [...new Set(result)] : [result]
+      const found = isList(result) ? result : [result]
       if (!found.every((key) => typeof key === 'string')) throw new Error('"keys" must give strings')
-      return found.length === 0 ? undefined : { keys: found, value: required(value(frame)) }
+      for (const { length } of found) if (length > LONG_KEY) spend(frame, length)
+      return found.length === 0
+        ? undefined
+        : { keys: found.length > 1 ? [...new Set(found)] : found, value: required(value(frame)) }
     },
   }
 }

@@ -99,7 +99,8 @@ function attempt({ source, evaluate }: Compiled, activation: Activation): Result
     const result = evaluate(activation)
     return result instanceof EvaluationError ? failed(asApiServerWords(result.message)) : result
   } catch (thrown) {
-    if (!(thrown instanceof BudgetExhausted)) throw thrown
+    // The API server has no such time limit, so the engine tells of it in its own words.
+    if (!(thrown instanceof BudgetExhausted) || activation.clock?.isLate) throw thrown
     // A variable that was being evaluated has no value.
     activation.variables.length = 0
     return failed('operation cancelled: actual cost limit exceeded')

@@ -10,7 +10,7 @@ import { BUNDLED_DIRECTORY, policyFilesIn, type PolicySources } from './files.js
 import { libraryFormat, policyFormat, type LibraryFile, type PolicyFile } from './formats.js'
 import { isModule, qualifiedBy } from './module-names.js'
 import { parseRuleName, type Notice, type RuleName } from '../policy-set.js'
-import { parsePolicyDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
+import { parsingDocuments, readSourceText, type PolicyDocument } from './policy-document.js'
 import { validate } from './validate.js'
 import type { Pausable } from '../pausable.js'
 
@@ -73,8 +73,8 @@ export function* readDocuments(sources: PolicySources, faults: Faults, notices: 
   }
   const ownFiles = withoutRepeats(faults.map(sources.directories, filesIn).flat(), bundledFiles)
   const reading: Reading = { documents, strangers: [], faults, notices }
-  if (checked === undefined) yield* faults.each(bundledFiles, (file) => readFile(file, true, reading))
-  yield* faults.each(ownFiles, (file) => readFile(file, false, reading))
+  for (const file of checked === undefined ? bundledFiles : []) yield* faults.during(readFile(file, true, reading))
+  for (const file of ownFiles) yield* faults.during(readFile(file, false, reading))
   for (const stranger of reading.strangers) {
     if (isParams(stranger, documents.manifests)) notices.push({ message: PARAMS, position: stranger.locate(['kind']) })
     else faults.add(notAPolicy(stranger))
@@ -99,15 +99,16 @@ function withoutRepeats(files: readonly string[], alreadyRead: readonly string[]
   return files.filter((file) => seen.size < seen.add(realpathSync(file)).size)
 }
 
-function readFile(file: string, bundled: boolean, reading: Reading): void {
+function* readFile(file: string, bundled: boolean, reading: Reading): Pausable<void> {
   const { documents, strangers, faults, notices } = reading
   const text = readSourceText(file)
+  yield
   // A public library's own test cases, or a JSON patch.
   if (/\.json$/i.test(file) && /^\s*\[/.test(text) && !text.includes('"apiVersion"')) return
   if (KUBERNETES_KINDS.some((kind) => text.includes(kind)) && readKubernetesFile(text, file, reading)) return
-  const parsed = parsePolicyDocuments(text, file)
+  const parsed = yield* parsingDocuments(text, file)
   if (parsed.length === 0) notices.push({ message: EMPTY, position: { file } })
-  faults.map(parsed, (document) => {
+  yield* faults.each(parsed, (document) => {
     const kind = stringAt(document.value, 'kind')
     if (kind === 'Policy') documents.policies.push(written(validate(document, policyFormat), document, bundled))
     else if (kind === 'Library') documents.libraries.push(written(validate(document, libraryFormat), document, bundled))

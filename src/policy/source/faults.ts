@@ -26,13 +26,20 @@ export class Faults {
       try {
         outcomes.push(attempt(item))
       } catch (thrown) {
-        if (thrown instanceof InputErrors) this.add(...thrown.errors)
-        else if (thrown instanceof InputError) this.add(thrown)
-        else throw thrown
+        this.addThrown(thrown)
       }
       yield
     }
     return outcomes
+  }
+
+  /** As `attempt`, for work that pauses by itself. */
+  *during(work: Pausable<void>): Pausable<void> {
+    try {
+      yield* work
+    } catch (thrown) {
+      this.addThrown(thrown)
+    }
   }
 
   all(): InputError[] {
@@ -42,5 +49,11 @@ export class Faults {
   /** Called between stages, since a later one would only repeat the earlier one's faults in other words. */
   throwIfAny(): void {
     if (this.byMessage.size > 0) throw new InputErrors(this.all())
+  }
+
+  private addThrown(thrown: unknown): void {
+    if (thrown instanceof InputErrors) this.add(...thrown.errors)
+    else if (thrown instanceof InputError) this.add(thrown)
+    else throw thrown
   }
 }

@@ -5,7 +5,8 @@ import {
   isNode,
   isScalar,
   isSeq,
-  parseAllDocuments,
+  Composer,
+  Parser,
   visit,
   type Document,
   type Node,
@@ -18,6 +19,7 @@ import { fileError, readFileBytes } from '../../manifests/file-bytes.js'
 import { InputError, type SourcePosition } from '../../manifests/input-error.js'
 import { mayHoldSecret } from '../../manifests/secret-text.js'
 import { foreignText } from '../../manifests/syntax-errors.js'
+import { atOnce, type Pausable } from '../pausable.js'
 
 // Four times what a ConfigMap can carry into a cluster.
 const MAX_FILE_BYTES = 4 * 1024 * 1024
@@ -54,13 +56,19 @@ export function readSourceText(file: string): string {
 
 /** YAML 1.2, strictly: a tag, a warning or a repeated key is an error, since each would lose text silently. */
 export function parsePolicyDocuments(text: string, file: string): PolicyDocument[] {
+  return atOnce(parsingDocuments(text, file))
+}
+
+/** The same, with a pause after each document. */
+export function* parsingDocuments(text: string, file: string): Pausable<PolicyDocument[]> {
   const at = (offset: number): SourcePosition => positionAt(text, file, offset)
   // A test's objects or a stray manifest may be Secrets, and a broken line may be any part of one.
   const atBroken = (offset: number): SourcePosition => ({
     ...at(offset),
     ...(mayHoldSecret(text) && { excerpt: undefined }),
   })
-  return parseDocuments(text, file).flatMap((document) => {
+  const documents: PolicyDocument[] = []
+  for (const document of yamlDocuments(text, file)) {
     const [fault] = [...document.errors, ...document.warnings]
     refuseForeignText(document, text, atBroken)
     refuseTagsAndDepth(document, text, atBroken)
@@ -72,15 +80,17 @@ export function parsePolicyDocuments(text: string, file: string): PolicyDocument
     }
     refuseCutText(document, text, at)
     const value = toJson(document, at)
-    if (value === null) return []
-    return { file, value, locate: (path, aim = 'value') => at(offsetOf(document, text, path, aim)) }
-  })
+    if (value !== null)
+      documents.push({ file, value, locate: (path, aim = 'value') => at(offsetOf(document, text, path, aim)) })
+    yield
+  }
+  return documents
 }
 
 /** The parser recurses, so thousands of levels end its stack before they can be counted. */
-function parseDocuments(text: string, file: string): Document.Parsed[] {
+function* yamlDocuments(text: string, file: string): Generator<Document.Parsed> {
   try {
-    return parseAllDocuments(text, { merge: true, prettyErrors: false, logLevel: 'silent' })
+    yield* new Composer({ merge: true, logLevel: 'silent' }).compose(new Parser().parse(text))
   } catch (thrown) {
     if (!(thrown instanceof RangeError)) throw thrown
     throw new InputError(`This is nested more than ${MAX_DEPTH} levels deep.`, { file })
