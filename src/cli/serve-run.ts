@@ -8,6 +8,7 @@ import type { Telemetry } from '../webhook/telemetry.js'
 import { ServerTls } from '../webhook/tls.js'
 import { hostsFor, nextSignal, runDaemon } from './daemon.js'
 import { keepPoliciesInForce, type DaemonPolicyOptions } from './daemon-policies.js'
+import { keepNewObjectsYoung } from './optimiser.js'
 import { checkTlsOptions, keepTlsCurrent, type CertificateSource, type ServeTlsOptions } from './serve-tls.js'
 
 // A large cluster is listed in a few seconds. Waiting longer would let an unreachable API server or a missing
@@ -24,6 +25,7 @@ export interface ServeOptions extends DaemonPolicyOptions, ServeTlsOptions {
 
 export async function serve(options: ServeOptions, version: string): Promise<never> {
   checkTlsOptions(options)
+  keepNewObjectsYoung()
   return runDaemon({ ...options, version }, new Metrics(), (telemetry) => runUntilSignal(options, version, telemetry))
 }
 
