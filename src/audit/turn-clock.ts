@@ -1,7 +1,7 @@
 import { Clock } from '../cel/meter.js'
 
-// Other reviews wait meanwhile. What follows the end, such as the cheap rules and the answer, takes up to half as long.
-const TURN_MS = 180
+// Other reviews wait meanwhile. What follows the end, such as the cheap rules and the answer, takes up to 120 ms more.
+const TURN_MS = 160
 
 // Node 20 can tell only the whole process's time, which includes V8's compilers after a start.
 const { threadCpuUsage: cpuUsage = process.cpuUsage.bind(process) } = process as {
