@@ -1,5 +1,6 @@
 // Gateway API and Ingress as their specifications have them, where no real proxy in these tests follows those.
 import t from 'tap'
+import { hostnamesCovering } from '#dist/routing/gateway/hostnames.js'
 import {
   backend,
   brief,
@@ -241,4 +242,9 @@ t.test('an Ingress of any other controller', async (t) => {
     ['unknown'],
     'its own may',
   )
+})
+
+t.test('the wildcards that cover a host are listed only as far as one could be valid', async (t) => {
+  t.same(hostnamesCovering('a.b.test'), ['a.b.test', '*.b.test', '*.test', ''])
+  t.equal(hostnamesCovering(`${'a.'.repeat(5000)}test`).length, 128)
 })

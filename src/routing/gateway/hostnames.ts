@@ -14,9 +14,12 @@ export function specificity(hostname: string): number {
   return hostname === '' || hostname.startsWith('*.') ? hostname.length : Infinity
 }
 
+// No name in DNS has more, so no longer wildcard is valid. Listing them would take quadratic time.
+const MAX_LABELS = 127
+
 /** Every hostname that covers a host. */
 export function hostnamesCovering(host: string): string[] {
-  const labels = host.split('.')
+  const labels = host.split('.').slice(-MAX_LABELS)
   const wildcards = labels.slice(1).map((_, position) => ['*', ...labels.slice(position + 1)].join('.'))
   return [...new Set([host, ...wildcards, ''])]
 }
