@@ -7,7 +7,7 @@ export const times = (count, make) => Array.from({ length: count }, (_, n) => ma
 
 const labelsOf = (n) => ({ 'app.kubernetes.io/name': `app-${n}`, 'app.kubernetes.io/part-of': 'shop' })
 const metadataOf = (n, name = `app-${n}`) => ({ name, namespace: `team-${n % NAMESPACES}`, labels: labelsOf(n) })
-const fromField = (name, fieldPath) => ({ name, valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath } } })
+export const fromField = (name, fieldPath) => ({ name, valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath } } })
 
 function container(name, port, variables) {
   const httpGet = { path: '/healthz', port, scheme: 'HTTP' }

@@ -1,5 +1,5 @@
 // The reviews that are measured beside OPA: quiet ones, and those that are patched, warned of and denied.
-import { certifiedIngress, httpRoute, ingress, pod, times } from './objects.js'
+import { certifiedIngress, fromField, httpRoute, ingress, pod, times } from './objects.js'
 
 export const REPLICA_SET = { username: 'system:serviceaccount:kube-system:replicaset-controller', groups: [] }
 const NGINX = 'nginx.ingress.kubernetes.io'
@@ -31,7 +31,6 @@ function withRegex({ metadata, spec }) {
 }
 
 function asControllerOfWrongUser({ spec: { containers } }) {
-  const fromField = (name, fieldPath) => ({ name, valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath } } })
   containers[0].image = 'registry.k8s.io/ingress-nginx/controller:v1.15.1'
   containers[0].args = ['/nginx-ingress-controller']
   containers[0].env.push(fromField('POD_NAME', 'metadata.name'), fromField('POD_NAMESPACE', 'metadata.namespace'))

@@ -2,7 +2,7 @@ import { kindsReadByAudit } from '../audit/audit-reader.js'
 import { changeResourceRules, dependentKinds } from '../audit/change-scope.js'
 import type { ResourceRule } from '../kube/admission-request.js'
 import type { Kind } from '../kube/kinds.js'
-import { podPath, WORKLOAD_KINDS } from '../kube/pod-spec.js'
+import { templatePath, WORKLOAD_KINDS } from '../kube/pod-spec.js'
 import { knownNames } from '../policy/config/known-names.js'
 import type { PolicySet } from '../policy/policy-set.js'
 import { claimsOn, matchConditions, type Claim, type MatchCondition } from './conditions.js'
@@ -32,7 +32,7 @@ export interface ChartNeeds {
   readonly names: readonly string[]
 }
 
-const TEMPLATE_KINDS = WORKLOAD_KINDS.filter((kind) => podPath(kind)?.length !== 0)
+const TEMPLATE_KINDS = WORKLOAD_KINDS.filter((kind) => templatePath(kind) !== undefined)
 
 // A cluster in trouble is mended through these, and by deletions.
 const VITAL_RESOURCES = ['nodes', 'configmaps']

@@ -20,18 +20,15 @@ const findingsOf = (set) => verdictsOf(set).map(({ findings, errors }) => ({ fin
 const rulesOf = (set, object) => review(set, object).findings.map(({ policy, rule }) => `${policy}/${rule}`)
 const withBundled = (documents) => load(documents, { bundled: true })
 
-t.test(
-  'untouched copies change no finding, and nor does a copy of any one library that counts as edited',
-  async (t) => {
-    const expected = findingsOf(withBundled([]))
-    t.ok(expected.every(({ findings }) => findings.length > 0))
-    const untouched = withBundled(Object.values(releasedLibraries()))
-    t.same([findingsOf(untouched), untouched.notices], [expected, []])
-    for (const [name, copy] of Object.entries(releasedLibraries())) {
-      t.same(findingsOf(withBundled(withEveryExpressionEdited(copy))), expected, `${name}, edited`)
-    }
-  },
-)
+t.test('a copy of any one library changes no finding, whether or not its definitions count as edited', async (t) => {
+  const expected = findingsOf(withBundled([]))
+  t.ok(expected.every(({ findings }) => findings.length > 0))
+  for (const [name, copy] of Object.entries(releasedLibraries())) {
+    const untouched = withBundled(copy)
+    t.same([findingsOf(untouched), untouched.notices], [expected, []], name)
+    t.same(findingsOf(withBundled(withEveryExpressionEdited(copy))), expected, `${name}, edited`)
+  }
+})
 
 t.test("today's policies keep their corrections beside untouched copies, and run beside edited ones", async (t) => {
   const folderOf = (libraries) => folderWith(Object.fromEntries(libraries.map((one, n) => [`${n}.yaml`, one])))

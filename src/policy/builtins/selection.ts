@@ -12,10 +12,11 @@ import { mapKeys } from '../../cel/maps.js'
 // Parsing two addresses takes about as long as this many steps.
 const STEPS_PER_ADDRESS_PAIR = 50
 
-function spendOnParts(meter: Meter, value: Json | undefined): void {
-  spend(meter, 1)
+/** One step for the value, and one for each part at any depth. Listing a map's keys pays for its parts. */
+function spendOnParts(meter: Meter, value: Json | undefined, ownSteps = 1): void {
+  spend(meter, ownSteps)
   if (isJsonList(value)) for (const item of value) spendOnParts(meter, item)
-  if (isJsonObject(value)) for (const key of mapKeys(value, meter)) spendOnParts(meter, value[key as string])
+  if (isJsonObject(value)) for (const key of mapKeys(value, meter)) spendOnParts(meter, value[key as string], 0)
 }
 
 function spendOnNode(meter: Meter, podSpec: JsonObject, node: JsonObject): void {
